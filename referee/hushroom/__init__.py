@@ -1,0 +1,1 @@
+"""Hushroom's referee. Only `hushroom.games` is a public Python interface."""

@@ -1,0 +1,20 @@
+"""What a game implements. See "Adding a game" in docs/architecture.md."""
+
+from hushroom.chance import Chance
+from hushroom.errors import InputError
+from hushroom.games.game import Game, Setting
+from hushroom.games.lineups import Division, Entrant, Lineup
+from hushroom.games.state import Outcome, State, View
+
+__all__ = [
+    "Chance",
+    "Division",
+    "Entrant",
+    "Game",
+    "InputError",
+    "Lineup",
+    "Outcome",
+    "Setting",
+    "State",
+    "View",
+]

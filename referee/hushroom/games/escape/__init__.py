@@ -1,0 +1,104 @@
+"""Escape: its settings, and who shares a room with whom."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any, Literal
+
+from hushroom.games import Chance, Division, Entrant, Game, InputError, Lineup, Setting
+from hushroom.games.escape.rules import Numbering, Room
+
+MAX_PLAYERS = 4000
+HOUSE_PLAYER = "random (house)"
+
+_ENDINGS = (
+    Setting("max_turns", int, 10_000, "turns after which a game is capped", 1, 1_000_000),
+    Setting("max_faults", int, 20, "faults by one seat that abandon a game", 1),
+)
+
+
+class Escape(Game):
+    name = "escape"
+    title = "Escape"
+    lower_is_better = True
+    counted_outcomes = ("capped", "abandoned")
+    fresh_processes = True  # or partners could carry ranks agreed in one game into the next
+    batch_size = 5
+    default_games = 20
+    play_settings = (
+        Setting("players", int, None, "seats in the room", 1, MAX_PLAYERS),
+        Setting(
+            "mode",
+            Literal["coordinated", "independent"],
+            None,
+            "coordinated (the default for one bot) or independent",
+        ),
+        *_ENDINGS,
+    )
+    competition_settings = (
+        Setting("rooms", list[int], [3, 10, 30], "sizes of the co-ordinated rooms", 1, MAX_PLAYERS),
+        Setting("pair_seats", list[int], [3], "seats for each team of a pair", 1, MAX_PLAYERS // 3),
+        Setting("with_random", bool, False, "also play each pair beside the random player"),
+        Setting("together_seats", list[int], [], "seats for each team when all play together", 1),
+        *_ENDINGS,
+    )
+
+    def begin(self, lineup: Lineup, chance: Chance) -> Room:
+        size = len(lineup.sides)
+        return Room(lineup, [Numbering.drawn(seat, size, chance) for seat in range(size)], chance)
+
+    def lineup(self, teams: Sequence[str], settings: Mapping[str, Any]) -> Lineup:
+        players = settings["players"]
+        if players is None:
+            raise InputError("Escape needs the size of the room. Add, for example, --players 10.")
+        if len(teams) > players:
+            raise InputError(f"{len(teams)} bots cannot share {players} seats. Raise --players.")
+        mode = settings["mode"] or ("coordinated" if len(teams) == 1 else "independent")
+        if mode == "coordinated" and len(teams) > 1:
+            raise InputError(
+                "In the coordinated mode one bot plays every seat. "
+                "Give one bot, or use --mode independent."
+            )
+        return _room(teams, players, mode, settings)
+
+    def divisions(self, entrants: Sequence[Entrant], settings: Mapping[str, Any]) -> list[Division]:
+        alone = [[entrant.team] for entrant in entrants if entrant.plays(mode="coordinated")]
+        mixers = [entrant.team for entrant in entrants if entrant.plays(mode="independent")]
+        divisions = [
+            _division("coordinated", players, "Co-ordinated", alone, settings)
+            for players in sorted(set(settings["rooms"]))
+        ]
+        for seats in sorted(set(settings["pair_seats"])):
+            pairs = list(combinations(mixers, 2))
+            divisions.append(_division("independent", 2 * seats, "Pairs", pairs, settings))
+            if settings["with_random"]:
+                trios = [(*pair, HOUSE_PLAYER) for pair in pairs]
+                base = _division("independent", 3 * seats, "Pairs and random", trios, settings)
+                house = {HOUSE_PLAYER: "random"}
+                divisions.append(replace(base, name=f"{base.name}-with-random", house=house))
+        for seats in sorted(set(settings["together_seats"])) if len(mixers) > 1 else ():
+            players = seats * len(mixers)
+            if players > MAX_PLAYERS:
+                raise InputError(
+                    f"{len(mixers)} teams at {seats} seats each make a room of {players:,}, but "
+                    f"the most is {MAX_PLAYERS:,}. Lower together_seats."
+                )
+            base = _division("independent", players, "All together", [mixers], settings)
+            divisions.append(replace(base, name=f"together-{seats}-each", whole_field=True))
+        return divisions
+
+
+def _division(
+    mode: str, players: int, title: str, rooms: Iterable[Sequence[str]], settings: Mapping[str, Any]
+) -> Division:
+    return Division(
+        name=f"{mode}-{players}",
+        title=f"{title}, room of {players}",
+        lineups=tuple(_room(teams, players, mode, settings) for teams in rooms),
+        labels={"mode": mode, "players": players},
+    )
+
+
+def _room(teams: Sequence[str], players: int, mode: str, settings: Mapping[str, Any]) -> Lineup:
+    options = {"players": players, "mode": mode} | {s.name: settings[s.name] for s in _ENDINGS}
+    return Lineup(tuple(teams), tuple(seat % len(teams) for seat in range(players)), options)

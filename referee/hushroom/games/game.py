@@ -1,0 +1,71 @@
+"""What a game declares about itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Any, ClassVar
+
+from hushroom.chance import Chance
+from hushroom.errors import InputError
+from hushroom.games.lineups import Division, Entrant, Lineup
+from hushroom.games.state import State
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One flag of a command, and one key of a competition file."""
+
+    name: str
+    type: Any
+    default: Any
+    help: str
+    minimum: float | None = None
+    maximum: float | None = None
+    """For a list, the bounds apply to each item."""
+
+
+class Game(ABC):
+    """A game's parameters. The defaults suit a fixed number of seats and a round robin."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    sides: ClassVar[tuple[int, ...]] = (0, 1)
+    """For each seat, the side that it plays for."""
+    lower_is_better: ClassVar[bool] = False
+    counted_outcomes: ClassVar[tuple[str, ...]] = ()
+    """Outcomes that get a column of their own in the standings."""
+    private_asks: ClassVar[tuple[str, ...]] = ()
+    """Asks whose moves no other seat ever sees, so that an audit can rescore them alone."""
+    fresh_processes: ClassVar[bool] = False
+    """Whether a competition must start new processes for every game."""
+    batch_size: ClassVar[int] = 100
+    """How many games one batch holds."""
+    default_games: ClassVar[int] = 100
+    """Games for each lineup of a competition."""
+    play_settings: ClassVar[tuple[Setting, ...]] = ()
+    competition_settings: ClassVar[tuple[Setting, ...]] = ()
+
+    @abstractmethod
+    def begin(self, lineup: Lineup, chance: Chance) -> State:
+        """Deal one game."""
+
+    def seat_name(self, seat: int) -> str:
+        return f"seat {seat}"
+
+    def lineup(self, teams: Sequence[str], settings: Mapping[str, Any]) -> Lineup:
+        """Seat these teams for `play`. The settings are the `play_settings`, checked."""
+        needed = len(set(self.sides))
+        if len(teams) != needed:
+            raise InputError(
+                f"{self.title} takes {needed} bots, one for each side, but got {len(teams)}. "
+                "The bundled bot `random` can fill a side."
+            )
+        return Lineup(tuple(teams), self.sides, dict(settings))
+
+    def divisions(self, entrants: Sequence[Entrant], settings: Mapping[str, Any]) -> list[Division]:
+        """Plan a competition. The settings are the `competition_settings`, checked."""
+        options = {setting.name: setting.default for setting in self.play_settings} | {**settings}
+        seatings = permutations([entrant.team for entrant in entrants], len(set(self.sides)))
+        lineups = tuple(self.lineup(teams, options) for teams in seatings)
+        return [Division(self.name, self.title, lineups)]

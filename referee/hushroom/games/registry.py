@@ -1,0 +1,31 @@
+"""Games are found by name through the entry point group `hushroom.games`, ours as any other."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from hushroom.errors import InputError
+from hushroom.games.game import Game
+
+
+def game_names() -> list[str]:
+    return sorted(_entry_points())
+
+
+@cache
+def find_game(name: str) -> Game:
+    entry = _entry_points().get(name)
+    if entry is None:
+        raise InputError(f"There is no game {name!r}. The games are: {', '.join(game_names())}.")
+    try:
+        game: Game = entry.load()()
+    except Exception as error:
+        raise InputError(
+            f"The game {name!r} could not be loaded from {entry.value}: {error}. "
+            "Repair or reinstall the package that provides it."
+        ) from error
+    return game
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group="hushroom.games")}
