@@ -1,0 +1,1 @@
+"""Tools for developing Hushroom: benchmarks, tuning and fuzzing. They are not installed."""
