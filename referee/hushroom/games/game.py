@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from hushroom.chance import Chance
 from hushroom.errors import InputError
+from hushroom.games.course import CourseInterface
 from hushroom.games.lineups import Division, Entrant, Lineup
 from hushroom.games.state import State
 
@@ -45,6 +46,7 @@ class Game(ABC):
     """Games for each lineup of a competition."""
     play_settings: ClassVar[tuple[Setting, ...]] = ()
     competition_settings: ClassVar[tuple[Setting, ...]] = ()
+    course: ClassVar[CourseInterface | None] = None
 
     @abstractmethod
     def begin(self, lineup: Lineup, chance: Chance) -> State:
