@@ -1,0 +1,3 @@
+from hushroom_bots.escape.champion import Champion
+
+Champion.run()
