@@ -39,7 +39,14 @@ def run(*bot_classes: type[Bot]) -> None:
 
 
 def connect(name: str) -> "zmq.Socket[bytes]":
-    """Open the DEALER socket that the environment describes, and say hello."""
+    """Open the socket, and say hello."""
+    socket = open_socket()
+    socket.send(msgpack.packb(messages.hello(os.environ[TOKEN_VARIABLE], name)))
+    return socket
+
+
+def open_socket() -> "zmq.Socket[bytes]":
+    """Open the DEALER socket that the environment describes."""
     import zmq  # here, so that unit tests of a bot never load it
 
     endpoint, token = os.environ.get(ENDPOINT_VARIABLE), os.environ.get(TOKEN_VARIABLE)
@@ -56,7 +63,6 @@ def connect(name: str) -> "zmq.Socket[bytes]":
         socket.curve_publickey = os.environ["HUSHROOM_CURVE_PUBLIC_KEY"].encode()
         socket.curve_secretkey = os.environ["HUSHROOM_CURVE_SECRET_KEY"].encode()
     socket.connect(endpoint)
-    socket.send(msgpack.packb(messages.hello(token, name)))
     return socket
 
 
