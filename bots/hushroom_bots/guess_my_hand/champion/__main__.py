@@ -1,0 +1,3 @@
+from hushroom_bots.guess_my_hand.champion import Champion
+
+Champion.run()
