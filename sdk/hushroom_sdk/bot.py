@@ -54,3 +54,6 @@ class Bot:
 
     def _read_start(self, setup: Message) -> None:
         pass
+
+    def _read_end(self, end: Message) -> None:
+        pass

@@ -28,6 +28,7 @@ class Session:
             if kind == "start":
                 self._start(message)
             elif kind == "end" and self.bot is not None:
+                self.bot._read_end(message)
                 self.bot.end(Result(message["outcome"], message["score"]))
             elif kind == "fault":
                 print(f"hushroom: {message['kind']}: {message['message']}", file=sys.stderr)
