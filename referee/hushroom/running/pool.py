@@ -1,0 +1,146 @@
+"""The runner's side of the workers on this machine."""
+
+import os
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from multiprocessing.connection import Connection, Pipe, wait
+from typing import Any, Protocol, Self, TypeVar
+
+from hushroom.errors import HushroomError
+from hushroom.running.jobs import Job
+from hushroom.table.site import Site
+
+Result = TypeVar("Result")
+Listener = Callable[[Hashable, str, str, str], None]
+"""Hears a running job's news: the job's key, and what it gave to `Host.tell`."""
+_LIVES = 3
+_JOBS_AHEAD_PER_WORKER = 4
+
+
+class Pool(Protocol):
+    """Workers, here or on a cluster."""
+
+    @property
+    def size(self) -> int: ...
+
+    def submit(self, key: Hashable, job: Job[Any]) -> None: ...
+
+    def next_done(self) -> tuple[Hashable, Any, Hashable]:
+        """Wait for any job. Returns its key, its result, and which worker ran it."""
+        ...
+
+
+def in_order(pool: Pool, jobs: Iterable[Job[Result]]) -> Iterator[tuple[Result, Hashable]]:
+    """Each job's result and worker, in the order given. Only a few are held at a time.
+
+    If the caller stops early, the pool still has jobs, and is only fit to be closed.
+    """
+    numbered = enumerate(jobs)
+    submitted: deque[int] = deque()
+    done: dict[Hashable, tuple[Result, Hashable]] = {}
+    while True:
+        while len(submitted) < _JOBS_AHEAD_PER_WORKER * pool.size and (new := next(numbered, None)):
+            pool.submit(*new)
+            submitted.append(new[0])
+        if not submitted:
+            return
+        while submitted[0] not in done:
+            key, result, worker = pool.next_done()
+            done[key] = result, worker
+        yield done.pop(submitted.popleft())
+
+
+class _Worker:
+    def __init__(self, site: Site, index: int, workers: int) -> None:
+        self.index = index
+        self.connection, theirs = Pipe()
+        with theirs:
+            self.process = subprocess.Popen(
+                # -P, or a student's own random.py in this folder would be imported.
+                [sys.executable, "-P", "-m", "hushroom.running.worker", str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=sys.__stderr__,
+                pass_fds=(theirs.fileno(), site.lifeline),
+                start_new_session=True,  # Ctrl-C is the runner's to handle
+            )
+        # Starting from the process id spreads commands that run side by side over the cores.
+        self.connection.send((site, os.getpid() + index, workers))
+
+
+class LocalPool:
+    """Starts workers as they are needed. A job whose worker dies is given to a new one."""
+
+    def __init__(self, site: Site, size: int, listener: Listener | None = None) -> None:
+        self.size = size
+        self.listener = listener
+        self._site = site
+        self._workers: dict[int, _Worker] = {}
+        self._queued: deque[tuple[Hashable, Job[Any], int]] = deque()
+        self._running: dict[_Worker, tuple[Hashable, Job[Any], int]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self._workers.values():
+            worker.connection.close()
+        for worker in self._workers.values():
+            worker.process.wait()
+
+    def submit(self, key: Hashable, job: Job[Any]) -> None:
+        self._queued.append((key, job, _LIVES))
+        self._hand_out()
+
+    def next_done(self) -> tuple[Hashable, Any, Hashable]:
+        while True:
+            listening: dict[Connection[Any, Any], _Worker] = {
+                w.connection: w for w in self._running
+            }
+            assert listening, "no job was submitted"
+            for connection in wait(listening):
+                assert isinstance(connection, Connection)
+                worker = listening[connection]
+                key = self._running[worker][0]
+                try:
+                    kind, label, content = connection.recv()
+                except (EOFError, OSError):
+                    self._replace(worker)
+                    continue
+                if kind == "failed":
+                    raise content
+                if kind == "done":
+                    del self._running[worker]
+                    self._hand_out()
+                    return key, content, worker.index
+                if self.listener:
+                    self.listener(key, kind, label, content)
+
+    def _hand_out(self) -> None:
+        for index in range(self.size):
+            if not self._queued:
+                return
+            if index not in self._workers:
+                self._workers[index] = _Worker(self._site, index, self.size)
+            worker = self._workers[index]
+            if worker not in self._running:
+                self._running[worker] = _, job, _ = self._queued.popleft()
+                try:
+                    worker.connection.send(job)
+                except OSError:
+                    continue  # it has died, which `next_done` will find
+
+    def _replace(self, worker: _Worker) -> None:
+        key, job, lives = self._running.pop(worker)
+        del self._workers[worker.index]
+        worker.connection.close()
+        status = worker.process.wait()
+        if lives == 1:
+            raise HushroomError(
+                f"A worker died {_LIVES} times on the same job, last with status {status}. The "
+                "machine may be out of memory: try fewer --workers. Without the sandbox, a bot "
+                "can also end its worker."
+            )
+        self._queued.appendleft((key, job, lives - 1))
+        self._hand_out()

@@ -1,0 +1,72 @@
+"""A worker process. It holds the bots and their sockets, so that no bot can harm the results."""
+
+import contextlib
+import os
+import queue
+import resource
+import signal
+import sys
+import threading
+import traceback
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from hushroom.errors import HushroomError
+from hushroom.table.capacity import raise_descriptor_limit
+from hushroom.table.launch import adopt_orphans, end_all_children
+from hushroom.table.placement import Placement
+from hushroom.table.table import Host
+
+
+def main(runner: "Connection[Any, Any]") -> None:
+    signal.signal(signal.SIGTERM, _leave)
+    adopt_orphans()
+    raise_descriptor_limit()
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with contextlib.suppress(OSError):
+        # Bots inherit this: if memory runs out, the kernel ends the largest of them.
+        Path("/proc/self/oom_score_adj").write_text("1000")
+
+    def send(*message: object) -> None:
+        try:
+            runner.send(message)
+        except OSError:
+            _leave()
+
+    orders: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(runner, orders), daemon=True).start()
+    site, index, workers = orders.get()
+    host = Host(site, Placement(index, workers), send)
+    while True:
+        job = orders.get()
+        try:
+            send("done", "", job.run(host))
+        except HushroomError as error:
+            send("failed", "", error)
+        except OSError as error:
+            text = f"The machine refused the referee: {error}. Run `hushroom doctor`."
+            send("failed", "", HushroomError(text))
+        except Exception:
+            text = f"The referee or the game has a bug. Please report it:\n{traceback.format_exc()}"
+            send("failed", "", HushroomError(text))
+
+
+def _listen(runner: "Connection[Any, Any]", orders: "queue.SimpleQueue[Any]") -> None:
+    """The connection closes however the runner ends, `kill -9` included."""
+    try:
+        with contextlib.suppress(EOFError, OSError):
+            while True:
+                orders.put(runner.recv())
+    finally:
+        main_thread = threading.main_thread().ident or 0
+        signal.pthread_kill(main_thread, signal.SIGTERM)
+
+
+def _leave(*_: object) -> None:
+    end_all_children()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(Connection(int(sys.argv[1])))

@@ -1,0 +1,1 @@
+"""One table of live seats: their processes, sockets, clocks and limits, and the match loop."""
