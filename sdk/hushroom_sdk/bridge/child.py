@@ -1,0 +1,52 @@
+"""The bot's own process."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+
+class Child:
+    """A process whose exit can be polled for, beside sockets and pipes."""
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        *,
+        stdin: int | None = None,
+        stdout: int | None = None,
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
+        self.signalled, notify = os.pipe()
+        """Turns readable when the process may have exited."""
+        os.set_blocking(notify, False)
+        signal.set_wakeup_fd(notify)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        try:
+            self._process = subprocess.Popen(command, stdin=stdin, stdout=stdout, env=environment)
+        except OSError as error:
+            tell(f"cannot start {command[0]}: {error.strerror}. Check `run` in bot.toml.")
+            raise SystemExit(127) from None
+
+    def has_exited(self) -> bool:
+        """Call this only when `signalled` is readable."""
+        os.read(self.signalled, 4096)
+        return self._process.poll() is not None
+
+    def exit_alike(self) -> NoReturn:
+        """End as the bot did, so that the referee reports the bot's status and not ours."""
+        status = self._process.wait()
+        if status >= 0:
+            raise SystemExit(status)
+        with suppress(OSError):  # SIGKILL has no handler to reset
+            signal.signal(-status, signal.SIG_DFL)
+        signal.raise_signal(-status)
+        raise SystemExit(128 - status)
+
+
+def tell(text: str) -> None:
+    """Write to the seat's log, which the bot's author reads."""
+    print(f"hushroom: {text}", file=sys.stderr, flush=True)
