@@ -1,10 +1,14 @@
 """Bots that were written for an earlier simulator of a game, and that simulator's results file."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from hushroom.errors import InputError
 from hushroom.games.lineups import Lineup
+
+_USES_HUSHROOM = re.compile(rb"(from|import) +hushroom_|HUSHROOM_ENDPOINT")
 
 
 class CourseInterface(ABC):
@@ -25,3 +29,41 @@ class CourseInterface(ABC):
         self, lineup: Lineup, scores: Sequence[float | None], deal: int
     ) -> Sequence[object]:
         return ()
+
+
+def class_in_layout(
+    folder: Path, usual_name: str, is_submission: Callable[[Path], bool]
+) -> list[Path] | None:
+    """The teams in the course's folder, which may be this one or one inside it.
+
+    Whatever else is there is passed over in silence. So a folder of another name that also holds
+    ordinary bots is left to be read as an ordinary class, which accounts for every entry.
+    """
+    for teams in (folder, folder / usual_name):
+        paths = sorted(teams.iterdir()) if teams.is_dir() else []
+        ordinary = [path for path in paths if is_ordinary_bot(path)]
+        if ordinary and teams.resolve().name != usual_name:
+            return None
+        if submissions := [path for path in paths if is_submission(path)]:
+            return sorted({*submissions, *ordinary})
+    return None
+
+
+def is_ordinary_bot(path: Path) -> bool:
+    """Whether this was written for Hushroom, so that it is a team even in the course's folder."""
+    try:
+        if path.suffix == ".py" and path.is_file():
+            return _USES_HUSHROOM.search(path.read_bytes()) is not None
+        return (path / "bot.toml").is_file()
+    except OSError:
+        return False
+
+
+def read_own_file(path: Path) -> bytes:
+    """Read one file of a submission. A link could lead to another team's file, so none is read."""
+    if path.is_symlink():
+        raise InputError(f"{path} is a symbolic link. Put a copy of the file in its place.")
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error

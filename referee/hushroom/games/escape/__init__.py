@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any, Literal
 
 from hushroom.games import Chance, Division, Entrant, Game, InputError, Lineup, Setting
+from hushroom.games.escape.course import Course2017
 from hushroom.games.escape.rules import Numbering, Room
 
 MAX_PLAYERS = 4000
@@ -25,6 +26,7 @@ class Escape(Game):
     fresh_processes = True  # or partners could carry ranks agreed in one game into the next
     batch_size = 5
     default_games = 20
+    course = Course2017()
     play_settings = (
         Setting("players", int, None, "seats in the room", 1, MAX_PLAYERS),
         Setting(
