@@ -1,0 +1,5 @@
+package escape.g1c;
+
+class Memory {
+    int held;
+}

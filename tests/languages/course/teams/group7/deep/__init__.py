@@ -1,0 +1,1 @@
+"""Importing anything beside this file runs it."""

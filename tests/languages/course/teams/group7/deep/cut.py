@@ -1,0 +1,2 @@
+def at(place, cards):
+    return cards[place:] + cards[:place]

@@ -1,0 +1,1 @@
+SECRET = "for team 8 alone"
