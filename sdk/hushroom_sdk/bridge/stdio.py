@@ -50,8 +50,8 @@ class _Translator:
     A stray line forfeits the move that follows it in the bot's output, whenever it arrives, so
     that the same bot loses the same moves on every run.
 
-    A missing flush leaves the bot reading while it owes a message. To tell that from thinking, we
-    write a space, which JSON ignores, and see whether the bot takes it.
+    A missing flush or a garbled move leaves the bot reading while it owes a message. To tell that
+    from thinking, we write a space, which JSON ignores, and see whether the bot takes it.
     """
 
     def __init__(self, referee: zmq.Socket[bytes], pipes: Pipes) -> None:
@@ -67,7 +67,6 @@ class _Translator:
         self._asks_answered: set[str] = set()
         self._forfeited: set[int] = set()
         self._complaint: str | None = None
-        self._complained_at = 0.0
 
     def from_referee(self, message: Message) -> None:
         kind = message["type"]
@@ -102,32 +101,35 @@ class _Translator:
 
     def is_watching(self) -> bool:
         """Whether `watch` has something to do even if no message arrives."""
-        forfeit_due = self._request is not None and self._complaint is not None
-        return forfeit_due or self._may_be_unflushed() or self._pipes.backed_up
+        return self._probe_time() is not None or self._pipes.backed_up
 
     def watch(self) -> None:
         self._pipes.write(b"")
-        now = time.monotonic()
-        if self._request is not None and self._complaint is not None:
-            # The bad line may have been meant as the move, and then no other will come.
-            if now > max(self._complained_at, self._owed_since) + _TICK_MS / 1000:
-                self._forfeited.add(self._request["id"])
-                self._give_up(self._request["id"])
-        elif self._may_be_unflushed() and now > self._owed_since + _PROBE_AFTER_SECONDS:
-            self._probe()
-
-    def _probe(self) -> None:
-        if not self._pipes.all_read():
+        due = self._probe_time()
+        if due is None or time.monotonic() < due or not self._pipes.all_read():
             return
-        if not self._probed:
+        if self._probed:
+            self._found_reading()
+        else:
             self._probed = True
             self._pipes.write(b" ")
-        elif not self._greeted:
+
+    def _probe_time(self) -> float | None:
+        if self._request is not None and self._complaint is not None:
+            return self._owed_since + _TICK_MS / 1000
+        return self._owed_since + _PROBE_AFTER_SECONDS if self._may_be_unflushed() else None
+
+    def _found_reading(self) -> None:
+        """The bot has gone back to its input, though it owes a message."""
+        if self._request is None:
             tell(f"this bot is waiting for input, but its `hello` has not arrived. {_FLUSH}.")
             self._greeted = self._greeted_for_it = True
             self._referee.send(encode(messages.hello(os.environ[TOKEN_VARIABLE], "")))
-        elif self._request is not None and self._request["time_ms"] is None:
-            self._explain_silence()  # without a clock, no timeout will bring us here
+        elif self._complaint is not None:  # the bad line was meant as the move
+            self._forfeited.add(self._request["id"])
+            self._give_up(self._request["id"])
+        elif self._request["time_ms"] is None:  # or else we wait for the timeout, to be sure
+            self._explain_silence()
 
     def _may_be_unflushed(self) -> bool:
         if self._request is None:
@@ -160,8 +162,7 @@ class _Translator:
             self._reply(request_id, frame)
 
     def _complain(self, reason: str) -> None:
-        if self._complaint is None:
-            self._complaint, self._complained_at = reason, time.monotonic()
+        self._complaint = self._complaint or reason
 
     def _give_up(self, request_id: int) -> None:
         self._reply(request_id, encode(messages.give_up(request_id, str(self._complaint))))

@@ -166,7 +166,8 @@ class Session {
 
   async #start(setup) {
     const BotClass = this.#botClasses.find(({ game }) => game === setup.game);
-    if (!BotClass) quit(`This bot does not play ${setup.game}.`);
+    const games = this.#botClasses.map(({ game }) => game).join(" and ");
+    if (!BotClass) quit(`This bot plays only ${games}.`);
     const shared = new Rng(~setup.seed);
     Math.random = () => shared.random();
     this.#bot = this.#startError = null;
