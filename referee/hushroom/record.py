@@ -28,7 +28,7 @@ class Fault(NamedTuple):
 
 
 class Loss(NamedTuple):
-    """A seat went out of the game. If it is not `dead`, its process lives on and is told the end."""
+    """A seat went out of the game. Unless it is `dead`, its process lives, and is told the end."""
 
     step: int
     seat: int

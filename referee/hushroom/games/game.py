@@ -46,6 +46,8 @@ class Game(ABC):
     """Games for each lineup of a competition."""
     play_settings: ClassVar[tuple[Setting, ...]] = ()
     competition_settings: ClassVar[tuple[Setting, ...]] = ()
+    demo_settings: ClassVar[Mapping[str, Any]] = {"games": 20}
+    """What keeps `demo` short, if the game has bundled bots."""
     course: ClassVar[CourseInterface | None] = None
 
     @abstractmethod
@@ -64,6 +66,10 @@ class Game(ABC):
                 "The bundled bot `random` can fill a side."
             )
         return Lineup(tuple(teams), self.sides, dict(settings))
+
+    def labels(self, lineup: Lineup) -> dict[str, Any]:
+        """Extra keys for the rows of standings that this lineup's games go into."""
+        return {}
 
     def divisions(self, entrants: Sequence[Entrant], settings: Mapping[str, Any]) -> list[Division]:
         """Plan a competition. The settings are the `competition_settings`, checked."""

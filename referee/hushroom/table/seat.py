@@ -217,10 +217,10 @@ class Seat:
             self._forfeited.remove(message.id)
             return
         process = self.process
-        if process and (self._looked or process.tree.forks or message.move is None):
-            if excess := process.excess(process.tree.survey()):
-                self._die(Failure("limit", excess))
-                return
+        worth_a_survey = process and (self._looked or process.tree.forks or message.move is None)
+        if process and worth_a_survey and (excess := process.excess(process.tree.survey())):
+            self._die(Failure("limit", excess))
+            return
         self._settle(message)
         if self._allowed_ns is not None and self.charged_us * 1000 > self._allowed_ns:
             self._time_out()

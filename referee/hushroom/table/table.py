@@ -148,7 +148,7 @@ class Table:
         return seat
 
     def _let_start(self, launched: dict[Seat, int], at_once: int) -> None:
-        """Launch in waves: a thousand interpreters starting at once only get in each other's way."""
+        """Launch in waves: a thousand interpreters that start at once only hinder each other."""
         while True:
             now = time.monotonic_ns()
             young = [seat for seat in self._waiting if now - launched[seat] < _LAUNCH_PATIENCE_NS]

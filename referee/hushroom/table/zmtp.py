@@ -59,7 +59,7 @@ class Reader:
 
     def _read_greeting(self) -> bool:
         buffer = self._buffer
-        if buffer[:1] not in (b"", b"\xff") or (len(buffer) > 9 and not buffer[9] & 1):
+        if (buffer and buffer[0] != 0xFF) or (len(buffer) > 9 and not buffer[9] & 1):
             raise ProtocolError("connected without ZeroMQ: use a ZeroMQ DEALER socket")
         if len(buffer) > 10 and buffer[10] < 3:
             raise ProtocolError("connected with a ZeroMQ older than version 4")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
+from types import MappingProxyType
 from typing import Any, Literal
 
 from hushroom.games import Chance, Division, Entrant, Game, InputError, Lineup, Setting
@@ -26,6 +27,9 @@ class Escape(Game):
     fresh_processes = True  # or partners could carry ranks agreed in one game into the next
     batch_size = 5
     default_games = 20
+    demo_settings = MappingProxyType(
+        {"games": 5, "rooms": [3, 6], "pair_seats": [2], "max_turns": 200}
+    )
     course = Course2017()
     play_settings = (
         Setting("players", int, None, "seats in the room", 1, MAX_PLAYERS),
@@ -62,6 +66,9 @@ class Escape(Game):
                 "Give one bot, or use --mode independent."
             )
         return _room(teams, players, mode, settings)
+
+    def labels(self, lineup: Lineup) -> dict[str, Any]:
+        return {key: lineup.options[key] for key in ("mode", "players")}
 
     def divisions(self, entrants: Sequence[Entrant], settings: Mapping[str, Any]) -> list[Division]:
         alone = [[entrant.team] for entrant in entrants if entrant.plays(mode="coordinated")]

@@ -1,0 +1,3 @@
+from hushroom.cli import main
+
+main()

@@ -1,0 +1,35 @@
+"""The bots that come with Hushroom. They are found as files, and never imported."""
+
+import hashlib
+from pathlib import Path
+
+from hushroom.bots.files import Files
+from hushroom.bots.manifest import FILE_NAME, manifest_for
+from hushroom.table.runtime import package_folder
+
+_PACKAGE = "hushroom_bots"
+
+
+def bundled_names(game: str) -> list[str]:
+    return sorted(_sources(game))
+
+
+def bundled_files(game: str, name: str) -> Files:
+    """A bot folder that runs it. Its hash changes when the bot's code does."""
+    source = _sources(game)[name]
+    digest = hashlib.sha256()
+    for path in [source] if source.is_file() else sorted(source.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            digest.update(path.read_bytes())
+    module = f"{_PACKAGE}.{source.parent.name}.{source.stem}"
+    comment = f"# source sha256 {digest.hexdigest()}\n".encode()
+    return {FILE_NAME: comment + manifest_for("python", "-m", module)}
+
+
+def _sources(game: str) -> dict[str, Path]:
+    folder = package_folder(_PACKAGE) / game.replace("-", "_")
+    return {
+        path.stem.replace("_", "-"): path
+        for path in folder.glob("[!_]*")
+        if path.suffix == ".py" or (path / "__main__.py").exists()
+    }

@@ -1,0 +1,98 @@
+"""Running one step of a bot's preparation, confined as its seat will be."""
+
+import os
+import select
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from hushroom.bots.toolchains import install_hint, missing_tool_in
+from hushroom.bots.unusable import Unusable
+from hushroom.table import launch
+from hushroom.table.conditions import MEGABYTE
+from hushroom.table.janitor import remove_folder
+from hushroom.table.launch import BOT_FOLDER, Program
+from hushroom.table.output import Log
+from hushroom.table.sandbox import Confinement
+from hushroom.table.site import Site
+from hushroom.table.tree import ProcessTree
+
+STEP_SECONDS = 600
+STEP_MEGABYTES = 4096
+STEP_PROCESSES = 256
+_WATCH_SECONDS = 0.25
+_LOG_BYTES = 16 * 1024
+
+
+def run_step(
+    title: str,
+    program: Program,
+    site: Site,
+    *,
+    variables: Mapping[str, str] | None = None,
+    network_files: Sequence[Path] | None = None,
+) -> None:
+    """Run it with its folder writable. It gets the network only with `network_files`."""
+    confinement = Confinement(
+        BOT_FOLDER,
+        STEP_MEGABYTES * MEGABYTE,
+        readable={path: path for path in network_files or ()},
+        writable={BOT_FOLDER: program.folder},
+        network=network_files is not None,
+    )
+    log = Log(_LOG_BYTES)
+    scratch = Path(tempfile.mkdtemp(dir=site.root))
+    try:
+        process = launch.launch(program, site, confinement, variables or {}, scratch)
+    except OSError as error:
+        raise Unusable(f"{title} could not run {program.command[0]}: {error.strerror}.") from None
+    assert process.stdout is not None
+    output = process.stdout.fileno()
+    tree = ProcessTree(process.pid, wrappers=0)
+    began = watched = time.monotonic()
+    try:
+        while process.poll() is None:
+            if select.select([output], [], [], 0.02)[0]:
+                data = os.read(output, 65536)
+                log.add(data)
+                time.sleep(0 if data else 0.002)
+            if time.monotonic() > watched + _WATCH_SECONDS:
+                if excess := _excess(tree, program.folder, time.monotonic() - began):
+                    raise Unusable(f"{title} {excess}.", log.text())
+                watched = time.monotonic()
+    finally:
+        launch.kill(process, launch.descendants_of(process.pid) if process.poll() is None else ())
+        os.set_blocking(output, False)
+        log.add(process.stdout.read(MEGABYTE) or b"")
+        process.stdout.close()
+        remove_folder(str(scratch))
+    if process.returncode:
+        reason = f"{title} {launch.describe_exit(process.returncode, sandboxed=site.sandboxed)}."
+        if tool := missing_tool_in(log.text()):
+            reason += f" It needs {tool}. {install_hint(tool)}"
+        raise Unusable(reason, log.text())
+
+
+def _excess(tree: ProcessTree, folder: Path, seconds: float) -> str | None:
+    survey = tree.survey()
+    if seconds > STEP_SECONDS:
+        return f"took more than {STEP_SECONDS} s"
+    if survey.processes > STEP_PROCESSES:
+        return f"ran more than {STEP_PROCESSES} processes"
+    if survey.memory > STEP_MEGABYTES * MEGABYTE:
+        return f"used more than {STEP_MEGABYTES} MB of memory"
+    if _size_of(folder) > STEP_MEGABYTES * MEGABYTE:
+        return f"wrote more than {STEP_MEGABYTES} MB"
+    return None
+
+
+def _size_of(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            try:
+                total += os.lstat(os.path.join(parent, name)).st_size
+            except OSError:
+                continue
+    return total

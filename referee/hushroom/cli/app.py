@@ -1,0 +1,46 @@
+"""The list of commands."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from hushroom.cli.compete import compete
+from hushroom.cli.demo import demo
+from hushroom.cli.new import new
+from hushroom.cli.play import play
+from hushroom.cli.replay import replay
+from hushroom.cli.results import appeal, export, reveal, standings
+
+_COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "First steps": [demo],
+    "Writing a bot": [new, play],
+    "Running a class": [compete, standings, export, appeal, reveal],
+    "Looking at results": [replay],
+}
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for panel, commands in _COMMANDS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"hushroom {version('hushroom')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _hushroom(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A referee for bot competitions: one isolated process a seat, in any language."""

@@ -1,0 +1,82 @@
+"""hushroom replay"""
+
+from typing import Annotated, Any
+
+import typer
+
+from hushroom.cli.options import AsJson, ResultsFile
+from hushroom.cli.terminal import print_json
+from hushroom.errors import InputError
+from hushroom.results.narration import as_seen_by, whole_game
+from hushroom.results.reader import Results, StoredGame, open_results
+from hushroom.results.transcript import Replay, transcript
+from hushroom.text import one_line
+
+GameNumber = Annotated[
+    int | None,
+    typer.Argument(
+        metavar="[GAME]", help="Its number, as `export --games` lists (default: the first)."
+    ),
+]
+SEAT_HELP = "A seat's number, from 0, or its name."
+
+
+def replay(
+    file: ResultsFile,
+    number: GameNumber = None,
+    seat: Annotated[str | None, typer.Option(help=f"Only what it was sent. {SEAT_HELP}")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print one stored game, whole or as one seat saw it."""
+    with open_results(file) as results:
+        game = chosen_game(results, number)
+        index = None if seat is None else chosen_seat(results, game, seat)
+        if as_json:
+            print_json(_as_json(results, game, index))
+            return
+        for line in (
+            whole_game(results, game) if index is None else as_seen_by(results, game, index)
+        ):
+            print(one_line(line))
+
+
+def chosen_game(results: Results, number: int | None) -> StoredGame:
+    return results.stored_game(next(results.game_ids(), 1) if number is None else number)
+
+
+def chosen_seat(results: Results, game: StoredGame, written: str) -> int:
+    names = [results.game.seat_name(seat).lower() for seat in range(len(game.lineup.sides))]
+    wanted = written.lower()
+    seats = [seat for seat, name in enumerate(names) if wanted in (str(seat), name)]
+    seats = seats or [seat for seat, name in enumerate(names) if name.startswith(wanted)]
+    if len(seats) != 1:
+        raise InputError(f"There is no seat {written!r}. Give one from 0 to {len(names) - 1}.")
+    return seats[0]
+
+
+def _as_json(results: Results, game: StoredGame, seat: int | None) -> dict[str, Any]:
+    facts = {"game": results.game.name, "number": game.id, "deal": game.record.deal}
+    if seat is not None:
+        messages = [exchange.message for exchange in transcript(results, game, seat)]
+        return facts | {"seat": seat, "messages": messages}
+    replayed = Replay(results, game)
+    moves = [
+        {
+            "turn": replayed.state.turn,
+            "seat": index,
+            "move": move,
+            "ms": step.times_us[index] / 1000,
+        }
+        for step in replayed.steps()
+        for index, move in step.moves.items()
+    ]
+    return facts | {
+        "teams": [game.lineup.team_at(index) for index in range(len(game.lineup.sides))],
+        "outcome": game.record.outcome,
+        "scores": game.record.scores,
+        "faults": [
+            {"seat": each.seat, "kind": each.kind, "message": each.message, "turn": each.turn}
+            for each in game.record.faults
+        ],
+        "moves": moves,
+    }

@@ -1,0 +1,145 @@
+"""A class competition, from its submissions to a finished results file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from hushroom.chance import commitment, new_seed
+from hushroom.competition import resume
+from hushroom.competition.field import Field
+from hushroom.competition.observer import Observer
+from hushroom.competition.runner import play_division
+from hushroom.competition.schedule import batches_of
+from hushroom.competition.settings import Competition, given_seed, worker_count
+from hushroom.competition.venue import open_venue
+from hushroom.errors import InputError
+from hushroom.games import Division
+from hushroom.results.reader import Results
+from hushroom.results.store import BatchPlan, Store, open_store, stored_keys
+from hushroom.running.jobs import Batch
+from hushroom.running.pool import LocalPool, Pool
+from hushroom.running.quarantine import Strikes
+from hushroom.table.capacity import workers_that_fit
+from hushroom.table.site import Site
+
+_GUESSABLE_SEED_LENGTH = 20
+
+
+class Contest:
+    """A competition together with its field."""
+
+    def __init__(self, competition: Competition, site: Site, observer: Observer) -> None:
+        self.competition, self.site, self.observer = competition, site, observer
+        self.field = Field(competition, site, observer)
+        self.workers = worker_count(competition.values)
+        for division in self.field.divisions():
+            self.workers_for(division)  # refuse a room that cannot fit before anything is built
+
+    def admit(self, earlier: Results | None) -> None:
+        teams = earlier.teams() if earlier else []
+        with LocalPool(self.site, self.workers) as pool:
+            self.field.admit(pool, {(team.team, team.bot) for team in teams if not team.exclusion})
+
+    def plans(self, division: Division) -> Iterator[BatchPlan]:
+        games, size = self.competition.values["games"], self.competition.game.batch_size
+        return batches_of(division, self.field.teams, games, size)
+
+    def unplayed(self, division: Division, stored: set[str]) -> int:
+        return sum(len(plan.deals) for plan in self.plans(division) if plan.key not in stored)
+
+    def job(self, plan: BatchPlan, seed: str, strikes: Strikes) -> Batch:
+        game, conditions = self.competition.game, self.competition.conditions
+        programs = [self.field.program(team) for team in plan.lineup.teams]
+        facts = plan.lineup, programs, seed, plan.deals, conditions
+        return Batch(game.name, *facts, game.fresh_processes, strikes)
+
+    def workers_for(self, division: Division) -> int:
+        return workers_that_fit(max(len(lineup.sides) for lineup in division.lineups), self.workers)
+
+    @contextmanager
+    def pool_for(self, division: Division) -> Iterator[Pool]:
+        with LocalPool(self.site, self.workers_for(division), self.observer.hear) as pool:
+            yield pool
+
+
+@contextmanager
+def open_contest(competition: Competition, observer: Observer) -> Iterator[Contest]:
+    out = competition.path("out")
+    private = [competition.path("submissions"), out and out.resolve().parent]
+    with open_venue(competition.values["sandbox"], observer, filter(None, private)) as site:
+        yield Contest(competition, site, observer)
+
+
+def compete(competition: Competition, observer: Observer, *, allow_seen_deals: bool) -> None:
+    """Play whatever the results file still lacks."""
+    out = competition.path("out")
+    if out is None:
+        raise InputError("Where should the results go? Add, for example, --out results.hushroom.")
+    with open_store(out) as store, open_contest(competition, observer) as contest:
+        field = contest.field
+        if not store.is_new:
+            resume.refuse_other_settings(store, competition, contest.site.isolation)
+            if store.meta("closed"):
+                if {t[:3] for t in store.teams()} != {t[:3] for t in field.teams.values()}:
+                    raise resume.closed_error(out)
+                observer.note(f"{out} is closed, because its seed has been revealed.")
+                return
+            if not allow_seen_deals:
+                resume.refuse_teams_that_saw_deals(store, field.teams.values())
+        contest.admit(None if store.is_new else store)
+        if not field.divisions():
+            raise too_few_teams(field)
+        if store.is_new:
+            seed = given_seed(competition.values) or new_seed()
+            store.begin("competition", competition.game.name, seed, competition.fixed)
+        store.note(isolation=contest.site.isolation)
+        _announce_commitment(store.seed, observer)
+
+        ranked = [division for division in field.divisions() if not division.whole_field]
+        quarantined = _play(contest, store, ranked, ranked)
+        everything = field.divisions(without=quarantined)
+        if everything != ranked:
+            _play(contest, store, everything, [each for each in everything if each.whole_field])
+        store.note(complete=True)
+
+
+def too_few_teams(field: Field) -> InputError:
+    playing = [team.team for team in field.teams.values() if not team.exclusion]
+    reasons = "".join(
+        f"\n{team.team} is excluded: {team.exclusion}\n{team.output}".rstrip()
+        for team in field.teams.values()
+        if team.exclusion
+    )
+    return InputError(
+        f"There is no game to play with {len(playing)} usable team{'s' * (len(playing) != 1)}. "
+        f"Add submissions, or a bundled bot with --yardsticks random.{reasons}"
+    )
+
+
+def _play(
+    contest: Contest, store: Store, current: Sequence[Division], to_play: Sequence[Division]
+) -> set[str]:
+    """Returns the teams that were quarantined."""
+    field, observer = contest.field, contest.observer
+    keys = (plan.key for division in current for plan in contest.plans(division))
+    store.note(complete=False)
+    store.set_field(field.teams.values(), field.snapshots.values(), current, keys)
+    stored = stored_keys(store)
+    observer.expect(sum(contest.unplayed(division, stored) for division in to_play))
+    quarantined: set[str] = set()
+    for division in to_play:
+        strikes = Strikes(contest.competition.values["quarantine_after"])
+        job_for = partial(contest.job, seed=store.seed, strikes=strikes)
+        observer.status(division.title)
+        with contest.pool_for(division) as pool:
+            play_division(contest.plans(division), job_for, strikes, store, pool, observer)
+        teams = {team for team in strikes.counts if strikes.quarantined(team)}
+        store.set_quarantined(division.name, teams)
+        quarantined |= teams
+    return quarantined
+
+
+def _announce_commitment(seed: str, observer: Observer) -> None:
+    observer.note(f"Commitment to the seed (SHA-256): {commitment(seed)}")
+    if len(seed) < _GUESSABLE_SEED_LENGTH:
+        observer.note("A bot could find so short a seed by search. For grades, give no seed.")

@@ -1,0 +1,75 @@
+"""A dry run: the teams, the number of games, and how long they may take."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from hushroom.chance import new_seed
+from hushroom.competition import resume
+from hushroom.competition.compete import Contest, open_contest, too_few_teams
+from hushroom.competition.observer import Observer
+from hushroom.competition.settings import Competition
+from hushroom.games import Division
+from hushroom.results.reader import Team, open_results
+from hushroom.results.store import stored_keys
+from hushroom.running.pool import LocalPool, in_order
+from hushroom.running.quarantine import Strikes
+from hushroom.running.stopwatch import Stopwatch
+from hushroom.table.placement import usable_cores
+
+_SEATS_SAMPLED = 60
+_LINEUPS_SAMPLED = 8
+
+
+class DivisionForecast(NamedTuple):
+    division: str
+    title: str
+    games: int
+    games_to_play: int
+    seconds: float
+    at_least: bool
+    """Whether a sampled game had to be cut short."""
+
+
+@dataclass(frozen=True)
+class Forecast:
+    teams: list[Team]
+    divisions: list[DivisionForecast]
+    isolation: str
+
+
+def forecast(competition: Competition, observer: Observer) -> Forecast:
+    """It builds and launches the teams, and times a few games on deals of their own."""
+    out = competition.path("out")
+    with open_contest(competition, observer) as contest, ExitStack() as stack:
+        earlier = stack.enter_context(open_results(out)) if out and out.exists() else None
+        if earlier:
+            resume.refuse_other_settings(earlier, competition, contest.site.isolation)
+        contest.admit(earlier)
+        stored = stored_keys(earlier) if earlier else set()
+        divisions = [_sample(contest, each, stored) for each in contest.field.divisions()]
+        if not divisions:
+            raise too_few_teams(contest.field)
+        teams = [team for team in contest.field.teams.values() if team.role != "house"]
+        return Forecast(sorted(teams), divisions, contest.site.isolation)
+
+
+def _sample(contest: Contest, division: Division, stored: set[str]) -> DivisionForecast:
+    contest.observer.status(f"timing {division.title}")
+    games = contest.competition.values["games"] * len(division.lineups)
+    plans = [plan for plan in contest.plans(division) if plan.key not in stored]
+    to_play = sum(len(plan.deals) for plan in plans)
+    if not plans:
+        return DivisionForecast(division.name, division.title, games, 0, 0.0, False)
+    count = min(_LINEUPS_SAMPLED, len(plans), max(1, _SEATS_SAMPLED // len(plans[0].lineup.sides)))
+    chosen = [plans[index * len(plans) // count] for index in range(count)]
+    jobs = [Stopwatch(contest.job(plan, new_seed(), Strikes(0))) for plan in chosen]
+    workers = min(contest.workers_for(division), len(usable_cores()))
+    with LocalPool(contest.site, workers) as pool:
+        timings = [timing for timing, _ in in_order(pool, jobs)]
+    launches = to_play if contest.competition.game.fresh_processes else len(plans)
+    seconds = fmean(t.launch_seconds * launches + t.game_seconds * to_play for t in timings)
+    seconds /= min(workers, len(plans))
+    cut_short = not all(timing.finished for timing in timings)
+    return DivisionForecast(division.name, division.title, games, to_play, seconds, cut_short)

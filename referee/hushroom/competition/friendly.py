@@ -1,0 +1,108 @@
+"""A few games between bots that the user names: `play`."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import asdict
+from itertools import count, tee
+from typing import Any, NamedTuple
+
+from hushroom.bots.build import build
+from hushroom.bots.intake import team_name
+from hushroom.bots.snapshot import Snapshot, snapshot_of
+from hushroom.bots.unusable import Unusable
+from hushroom.competition.observer import Observer
+from hushroom.competition.schedule import batches_of
+from hushroom.competition.settings import conditions_from, worker_count
+from hushroom.games import Division, Game, Lineup
+from hushroom.record import GameRecord
+from hushroom.results.reader import Team
+from hushroom.results.store import Store
+from hushroom.running.jobs import Batch
+from hushroom.running.pool import LocalPool, in_order
+from hushroom.table.capacity import workers_that_fit
+from hushroom.table.external import External
+from hushroom.table.launch import Program
+from hushroom.table.site import Site
+
+EXTERNAL = "external"
+_BATCH_SIZE = 100
+
+
+class Contender(NamedTuple):
+    team: str
+    snapshot: Snapshot | None
+    program: Program | External
+
+
+def team_names(bots: Sequence[str]) -> list[str]:
+    """A bot that is named twice gets a suffix the second time."""
+    names: list[str] = []
+    for name in map(team_name, bots):
+        suffixed = (f"{name}-{number}" if number > 1 else name for number in count(1))
+        names.append(next(candidate for candidate in suffixed if candidate not in names))
+    return names
+
+
+def prepare(
+    bots: Sequence[str], game: Game, site: Site, observer: Observer, external: External
+) -> list[Contender]:
+    """Snapshot and build each BOT argument."""
+    ready: dict[str, tuple[Snapshot | None, Program | External]] = {EXTERNAL: (None, external)}
+    for bot in bots:
+        if bot not in ready:
+            observer.status(f"building {bot}")
+            try:
+                snapshot = snapshot_of(bot, game, site)
+                ready[bot] = snapshot, build(snapshot, site)
+            except Unusable as problem:
+                raise Unusable(f"{bot} cannot play. {problem.reason}", problem.output) from None
+    return [Contender(name, *ready[bot]) for name, bot in zip(team_names(bots), bots, strict=True)]
+
+
+def play_friendly(
+    game: Game,
+    lineup: Lineup,
+    contenders: Sequence[Contender],
+    values: Mapping[str, Any],
+    site: Site,
+    store: Store,
+    observer: Observer,
+    on_game: Callable[[GameRecord], None],
+) -> float:
+    """Play and store `values["games"]` games. Returns the busiest worker's seconds of play."""
+    programs = [contender.program for contender in contenders]
+    by_hand = [program for program in programs if isinstance(program, External)]
+    conditions = conditions_from(values)
+    settings = {"games": values["games"], **asdict(conditions), **lineup.options}
+    settings |= {"external_clock": by_hand[0].clocked} if by_hand else {}
+    teams = {
+        team: Team(team, bot=program.hash, label=snapshot.manifest.name if snapshot else "")
+        for team, snapshot, program in contenders
+    }
+    division = Division("play", game.title, (lineup,), labels=game.labels(lineup))
+    store.begin("play", game.name, values["seed"], settings)
+    store.note(isolation=site.isolation)
+    store.set_field(teams.values(), [c.snapshot for c in contenders if c.snapshot], [division], ())
+
+    # A bot that was launched by hand plays every game, and nobody wants to launch it twice.
+    size = values["games"] if by_hand else _BATCH_SIZE
+    plans, same_plans = tee(batches_of(division, teams, values["games"], size))
+    echo = not values["quiet"]
+    jobs = (
+        Batch(game.name, lineup, programs, values["seed"], plan.deals, conditions, echo=echo)
+        for plan in same_plans
+    )
+    batches = -(-values["games"] // size)
+    workers = workers_that_fit(len(lineup.sides), min(batches, worker_count(values)))
+    seconds: dict[Hashable, float] = defaultdict(float)
+    observer.status(game.title)
+    observer.expect(values["games"])
+    with LocalPool(site, workers, observer.hear) as pool:
+        for key, (played, worker) in enumerate(in_order(pool, jobs)):
+            store.add(next(plans), played)
+            seconds[worker] += played.play_seconds
+            for record in played.games:
+                on_game(record)
+            observer.finished(key, len(played.games))
+    store.note(complete=True)
+    return max(seconds.values())

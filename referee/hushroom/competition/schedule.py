@@ -1,0 +1,29 @@
+"""From a division to its batches. It is a pure function, so workers and restarts change nothing."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+
+from hushroom.games import Division
+from hushroom.results.reader import Team
+from hushroom.results.store import BatchPlan
+
+
+def batches_of(
+    division: Division, teams: Mapping[str, Team], games: int, batch_size: int
+) -> Iterator[BatchPlan]:
+    """Every lineup plays the same deals.
+
+    All lineups play one run of deals before any plays the next, so that standings taken during a
+    run compare like with like. A key depends only on its own lineup, so a late team changes none.
+    """
+    for first in range(1, games + 1, batch_size):
+        deals = range(first, min(first + batch_size, games + 1))
+        for lineup in division.lineups:
+            bots = [str(teams[team].bot) for team in lineup.teams]
+            identity = [division.name, lineup.teams, bots, lineup.sides, lineup.options, [*deals]]
+            key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
+            # A yardstick must not move anybody's grade.
+            counted = [team for team in lineup.teams if teams[team].role == "yardstick"]
+            counted = counted or [team for team in lineup.teams if teams[team].role == "entrant"]
+            yield BatchPlan(key, division.name, lineup, bots, counted, deals)

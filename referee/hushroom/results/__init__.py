@@ -1,0 +1,1 @@
+"""The results file, and everything that is read from it."""

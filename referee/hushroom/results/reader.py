@@ -1,0 +1,179 @@
+"""Reading a results file."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hushroom.errors import InputError
+from hushroom.games import Game, Lineup
+from hushroom.games.registry import find_game
+from hushroom.record import Fault, GameRecord, Loss, Thinking
+from hushroom.results.database import connect_to_read
+from hushroom.table.conditions import Conditions
+
+
+class Team(NamedTuple):
+    team: str
+    role: str = "entrant"
+    bot: str | None = None
+    label: str = ""
+    source: str = ""
+    exclusion: str | None = None
+    output: str = ""
+
+
+class StoredDivision(NamedTuple):
+    name: str
+    title: str
+    labels: dict[str, Any]
+    ranked: bool
+    quarantined: list[str]
+
+
+class StoredBatch(NamedTuple):
+    id: int
+    current: bool
+    division: str
+    lineup: Lineup
+    bots: list[str]
+    """For each side, its bot's hash, or `external`."""
+    isolation: str
+    clock: str
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    id: int
+    batch: StoredBatch
+    record: GameRecord
+
+    @property
+    def lineup(self) -> Lineup:
+        return self.batch.lineup
+
+
+class StoredLog(NamedTuple):
+    batch: int
+    deal: int
+    seat: int
+    text: str
+
+
+class Results:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        self.batch = lru_cache(maxsize=64)(self._batch)
+
+    def meta(self, key: str, default: Any = None) -> Any:
+        row = self.connection.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return json.loads(row[0]) if row else default
+
+    @cached_property
+    def game(self) -> Game:
+        return find_game(self.meta("game"))
+
+    @cached_property
+    def seed(self) -> str:
+        return str(self.meta("seed"))
+
+    @cached_property
+    def conditions(self) -> Conditions:
+        settings = self.meta("settings")
+        names = [field.name for field in fields(Conditions)]
+        return Conditions(**{name: settings[name] for name in names if name in settings})
+
+    def isolation(self) -> str:
+        """The weakest that any game which still counts was played with."""
+        found = self._distinct("isolation") or {self.meta("isolation")}
+        return "sandbox" if found == {"sandbox"} else "process"
+
+    def clock(self) -> str:
+        return "wall" if "wall" in self._distinct("clock") else "fair"
+
+    def teams(self) -> list[Team]:
+        return [Team(*row) for row in self.connection.execute("SELECT * FROM teams ORDER BY team")]
+
+    def divisions(self) -> list[StoredDivision]:
+        query = "SELECT name, title, labels, ranked, quarantined FROM divisions ORDER BY position"
+        return [
+            StoredDivision(name, title, json.loads(labels), bool(ranked), json.loads(quarantined))
+            for name, title, labels, ranked, quarantined in self.connection.execute(query)
+        ]
+
+    def archive(self, bot: str) -> bytes:
+        query = "SELECT archive FROM bots WHERE hash = ?"
+        return bytes(self.connection.execute(query, (bot,)).fetchone()[0])
+
+    def game_count(self) -> int:
+        query = "SELECT count(*) FROM games JOIN batches ON batches.id = batch WHERE current"
+        return int(self.connection.execute(query).fetchone()[0])
+
+    def game_ids(self, team: str | None = None, *, superseded: bool = False) -> Iterator[int]:
+        """In the order of play. With a team, only the games that it had a seat in."""
+        query = """
+            SELECT games.id FROM games JOIN batches ON batches.id = batch
+            WHERE (current OR :superseded) AND (:team IS NULL OR EXISTS
+                (SELECT 1 FROM sides WHERE game = games.id AND team = :team))
+            ORDER BY games.id
+        """
+        rows = self.connection.execute(query, {"team": team, "superseded": superseded})
+        return (game_id for (game_id,) in rows)
+
+    def stored_game(self, game_id: int) -> StoredGame:
+        execute = self.connection.execute
+        query = (
+            "SELECT batch, deal, outcome, seats, steps, times FROM games JOIN moves ON game = id"
+        )
+        row = execute(f"{query} WHERE id = ?", (min(max(game_id, 0), 2**62),)).fetchone()
+        if row is None:
+            (last,) = execute("SELECT max(id) FROM games").fetchone()
+            held = f"Its games are numbered from 1 to {last}." if last else "It holds none yet."
+            raise InputError(f"The results file has no game {game_id}. {held}")
+        batch, deal, outcome, seats_json, steps, times = row
+        seats = json.loads(seats_json)
+        faults = "SELECT step, turn, seat, kind, message FROM faults WHERE game = ?"
+        thinking = "SELECT decisions, total_us, slowest_us FROM sides WHERE game = ? ORDER BY side"
+        record = GameRecord(
+            deal,
+            outcome,
+            seats["scores"],
+            [Fault(*fault) for fault in execute(f"{faults} ORDER BY step, seat", (game_id,))],
+            [Loss(*loss) for loss in seats["losses"]],
+            seats["benched"],
+            seats["first_ids"],
+            [Thinking(*side) for side in execute(thinking, (game_id,))],
+            steps,
+            times,
+        )
+        return StoredGame(game_id, self.batch(batch), record)
+
+    def logs(self, team: str) -> Iterator[StoredLog]:
+        query = "SELECT batch, deal, seat, text FROM logs WHERE team = ? ORDER BY batch, deal, seat"
+        for batch, deal, seat, text in self.connection.execute(query, (team,)):
+            yield StoredLog(batch, deal, seat, zlib.decompress(text).decode())
+
+    def _batch(self, batch_id: int) -> StoredBatch:
+        columns = "current, division, teams, sides, options, bots, isolation, clock"
+        query = f"SELECT {columns} FROM batches WHERE id = ?"
+        current, division, *packed, isolation, clock = self.connection.execute(
+            query, (batch_id,)
+        ).fetchone()
+        teams, sides, options, bots = map(json.loads, packed)
+        lineup = Lineup(tuple(teams), tuple(sides), options)
+        return StoredBatch(batch_id, bool(current), division, lineup, bots, isolation, clock)
+
+    def _distinct(self, column: str) -> set[str]:
+        query = f"SELECT DISTINCT {column} FROM batches WHERE current"
+        return {value for (value,) in self.connection.execute(query)}
+
+
+@contextmanager
+def open_results(path: Path) -> Iterator[Results]:
+    with connect_to_read(path) as connection:
+        yield Results(connection)

@@ -1,0 +1,81 @@
+"""A stored game played over again: its states, and the messages that each seat was sent."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from hushroom.chance import deal_chance, seat_seed
+from hushroom.games import State
+from hushroom.games.state import advance
+from hushroom.record import Fault
+from hushroom.results.reader import Results, StoredGame
+from hushroom.table.conditions import Allowance
+from hushroom_protocol import Message, messages
+
+
+class Step(NamedTuple):
+    number: int
+    moves: dict[int, Any]
+    """As they were played, substitutes included. They have yet to be applied."""
+    times_us: dict[int, int]
+    faults: dict[int, Fault]
+
+
+class Replay:
+    """`state` is as each step found it while `steps` runs, and is the finished game afterwards."""
+
+    def __init__(self, results: Results, game: StoredGame) -> None:
+        self._record = game.record
+        self.state: State = results.game.begin(
+            game.lineup, deal_chance(results.seed, game.record.deal)
+        )
+        if game.record.benched:
+            self.state.lose(game.record.benched)
+
+    def steps(self) -> Iterator[Step]:
+        record, times = self._record, iter(self._record.times())
+        faults: dict[int, dict[int, Fault]] = {}
+        for fault in record.faults:
+            faults.setdefault(fault.step, {})[fault.seat] = fault
+        for number, played in enumerate(record.steps()):
+            pending = self.state.pending()
+            moves = dict(zip(pending, played, strict=True))
+            yield Step(
+                number, moves, dict(zip(pending, times, strict=False)), faults.get(number, {})
+            )
+            advance(self.state, moves, [loss.seat for loss in record.losses if loss.step == number])
+
+
+class Exchange(NamedTuple):
+    message: Message
+    step: int | None = None
+    """For an `act` or a `fault`."""
+    move: Any = None
+    """For an `act`, the move that was played: the referee's own if a `fault` follows."""
+
+
+def transcript(results: Results, game: StoredGame, seat: int) -> Iterator[Exchange]:
+    """Exactly what this seat was sent in this game. Nothing, if it never connected."""
+    record = game.record
+    request_id = record.first_ids[seat]
+    if request_id == 0:
+        return
+    replay = Replay(results, game)
+    state = replay.state
+    by_hand = game.batch.bots[game.lineup.sides[seat]] == "external"
+    clocked = not by_hand or results.meta("settings").get("external_clock", False)
+    allowance = Allowance(results.conditions, clocked=clocked)
+    own_seed = seat_seed(results.seed, record.deal, seat)
+    name = results.game.name
+    yield Exchange(messages.start(name, own_seed, allowance.move_ms, state.start_view(seat)))
+    loss = next((loss for loss in record.losses if loss.seat == seat), None)
+    for step in replay.steps():
+        if seat not in step.moves or (loss and step.number > loss.step):
+            continue
+        request = messages.act(request_id, state.turn, allowance.next_ms, state.act_view(seat))
+        yield Exchange(request, step.number, step.moves[seat])
+        if fault := step.faults.get(seat):
+            yield Exchange(messages.fault(request_id, fault.kind, fault.message), step.number)
+        allowance.spend(step.times_us[seat])
+        request_id += 1
+    if not (loss and loss.dead):
+        yield Exchange(messages.end(record.outcome, record.scores[seat], state.end_view(seat)))

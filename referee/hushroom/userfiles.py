@@ -1,0 +1,111 @@
+"""Reading what people write, however their editor saved it, and naming their mistakes."""
+
+import codecs
+import difflib
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import GenericAlias
+from typing import Annotated, Any, get_args, get_origin
+
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+
+from hushroom.errors import InputError
+from hushroom.games import Setting
+
+_WORD_PROCESSOR = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def decode_text(data: bytes) -> str:
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+
+
+def parse_toml(data: bytes, name: str) -> dict[str, Any]:
+    text = decode_text(data)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        problem = str(error)
+    except (RecursionError, ValueError):
+        raise InputError(f"{name} is nested too deeply, or holds too long a number.") from None
+    try:
+        return tomllib.loads(text.translate(_WORD_PROCESSOR))
+    except (ValueError, RecursionError):
+        pass
+    place = re.search(r"line (\d+)", problem)
+    line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+    remedy = 'Write each setting as key = value, with text in "quotes".'
+    if "\\" in line:
+        remedy = "Write / in paths, or put text that holds \\ in 'single quotes'."
+    elif "overwrite" in problem or "twice" in problem:
+        remedy = "Give each key only once."
+    raise InputError(f"{name} is not valid TOML: {problem}.\n  {line[:200]}\n{remedy}")
+
+
+def check_settings(
+    given: Mapping[str, Any], settings: Sequence[Setting], place: Callable[[str], str]
+) -> dict[str, Any]:
+    """Every setting's value, checked or defaulted. `place` says where the user wrote a key."""
+    known = {setting.name: setting for setting in settings}
+    values = {setting.name: setting.default for setting in settings}
+    written: dict[str, str] = {}
+    for key, value in given.items():
+        name = setting_name(key)
+        if name not in known:
+            raise InputError(f"{place(key)} is not a setting. {suggestion(name, known)}")
+        if name in written:
+            raise InputError(f"{place(key)} repeats `{written[name]}`. Keep only one.")
+        written[name] = key
+        try:
+            values[name] = TypeAdapter(_checked_type(known[name])).validate_python(value)
+        except ValidationError as error:
+            problem = error.errors()[-1]["msg"].replace("Input should", "it should")
+            raise InputError(
+                f"{place(key)} is {value!r}, but {problem.removeprefix('Value error, ')}. "
+                f"It sets: {known[name].help}."
+            ) from None
+    return values
+
+
+def setting_name(key: str) -> str:
+    """A key may be spelled as its flag is."""
+    return key.strip().lower().replace("-", "_")
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    choices = sorted(choices)
+    if close := difflib.get_close_matches(word, choices, n=1):
+        return f"Did you mean `{close[0]}`?"
+    return f"Choose from: {', '.join(choices)}."
+
+
+def _checked_type(setting: Setting) -> Any:
+    is_list = get_origin(setting.type) is list
+    item = get_args(setting.type)[0] if is_list else setting.type
+    if item in (int, float):
+        bounds = Field(ge=setting.minimum, le=setting.maximum, allow_inf_nan=False)
+        item = Annotated[item, bounds, BeforeValidator(_not_boolean)]
+    return Annotated[GenericAlias(list, item), BeforeValidator(_as_list)] if is_list else item
+
+
+def _not_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("it should be a number")
+    return value
+
+
+def _as_list(value: Any) -> Any:
+    """One item stands for a list of it, and a flag's items are set apart by commas."""
+    if isinstance(value, str):
+        return [item.strip() for item in value.split(",") if item.strip()]
+    return value if isinstance(value, list) else [value]
