@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from tests.languages.toolchains import require_language
-from tests.support import hushroom_json, write
+from tests.support import hushroom, hushroom_json, write
 
 COURSE = Path(__file__).parent / "course"
 PATIENT = ("--seed", "5", "--move-time", "20")
@@ -53,6 +53,13 @@ def test_a_teams_folder_competes_and_a_broken_file_is_excluded(tmp_path):
     [excluded] = result["excluded"]
     assert excluded["team"] == "strategies_9"
     assert "must define a function named guessing" in excluded["reason"]
+    header, *lines = hushroom("export", options[-1], "--course").stdout.splitlines()
+    assert header == "P1 [NS],P2 [EW],Score P1,Score P2,Seed"
+    games = sorted(tuple(map(int, line.split(","))) for line in lines)
+    assert [(ns, ew, first > 0, second > 0) for ns, ew, first, second, _ in games] == [
+        *2 * [(7, 8, True, False)],
+        *2 * [(8, 7, False, True)],
+    ]
 
 
 def test_a_2017_submission_scores_as_it_should_over_several_games(tmp_path):

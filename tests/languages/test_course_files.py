@@ -40,6 +40,26 @@ def test_ordinary_bots_are_never_passed_over(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.zip", ""), ("a", "#!/bin/sh"), ("a/b/bot.toml", ""), ("a/b.py", "import hushroom_sdk")],
+)
+def test_one_old_submission_does_not_hide_the_rest_of_a_class(tmp_path, name, text):
+    shutil.copy(COURSE / "teams/strategies_7.py", tmp_path)
+    shutil.copytree(COURSE / "escape/g1c", tmp_path / "g1c")
+    assert CARDS.submissions(tmp_path) and ESCAPE.submissions(tmp_path)
+    write(tmp_path / name, text)
+    assert CARDS.submissions(tmp_path) is None and ESCAPE.submissions(tmp_path) is None
+
+
+def test_a_huge_submission_is_refused_unread(tmp_path):
+    team = shutil.copytree(COURSE / "escape/g2i", tmp_path / "g2i")
+    with (team / "table.bin").open("wb") as file:
+        file.truncate(2**30)
+    with pytest.raises(InputError, match="more than 200 MB"):
+        ESCAPE.package(team)
+
+
+@pytest.mark.parametrize(
     ("source", "helpers"),
     [
         ("import teams.g.a", {"g/__init__.py", "g/a.py", "g/b.py"}),

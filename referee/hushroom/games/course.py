@@ -1,13 +1,17 @@
 """Bots that were written for an earlier simulator of a game, and that simulator's results file."""
 
+import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from hushroom.errors import InputError
 from hushroom.games.lineups import Lineup
 
+_MEGABYTE = 2**20
+_MAX_MEGABYTES = 200
 _USES_HUSHROOM = re.compile(rb"(from|import) +hushroom_|HUSHROOM_ENDPOINT")
 
 
@@ -41,7 +45,7 @@ def class_in_layout(
     """
     for teams in (folder, folder / usual_name):
         paths = sorted(teams.iterdir()) if teams.is_dir() else []
-        ordinary = [path for path in paths if is_ordinary_bot(path)]
+        ordinary = [path for path in paths if path.name[0] != "." and _may_hold_ordinary_bot(path)]
         if ordinary and teams.resolve().name != usual_name:
             return None
         if submissions := [path for path in paths if is_submission(path)]:
@@ -50,20 +54,37 @@ def class_in_layout(
 
 
 def is_ordinary_bot(path: Path) -> bool:
-    """Whether this was written for Hushroom, so that it is a team even in the course's folder."""
-    try:
-        if path.suffix == ".py" and path.is_file():
-            return _USES_HUSHROOM.search(path.read_bytes()) is not None
-        return (path / "bot.toml").is_file()
-    except OSError:
-        return False
+    """Whether this was written for Hushroom, whatever it is called."""
+    if path.suffix == ".py" and path.is_file():
+        return _USES_HUSHROOM.search(beginning_of(path)) is not None
+    return os.path.isfile(path / "bot.toml")
 
 
-def read_own_file(path: Path) -> bytes:
-    """Read one file of a submission. A link could lead to another team's file, so none is read."""
+def beginning_of(path: Path) -> bytes:
+    """Enough of a file to recognise it by, or nothing if it is not a readable file."""
+    if not os.path.isfile(path):
+        return b""
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(_MEGABYTE)
+    return b""
+
+
+def add_own_file(files: dict[str, bytes], name: str, path: Path) -> None:
+    """Add one file of a submission. A link could lead to another team's, so none is read."""
     if path.is_symlink():
         raise InputError(f"{path} is a symbolic link. Put a copy of the file in its place.")
     try:
-        return path.read_bytes()
+        if path.stat().st_size + sum(map(len, files.values())) > _MAX_MEGABYTES * _MEGABYTE:
+            raise InputError(f"With {path}, its files come to more than {_MAX_MEGABYTES} MB.")
+        files[name] = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _may_hold_ordinary_bot(path: Path) -> bool:
+    if path.is_dir():
+        return is_ordinary_bot(path) or any(map(is_ordinary_bot, path.rglob("*")))
+    if path.suffix == ".py":
+        return is_ordinary_bot(path)
+    is_archive = path.suffix.lower() in (".zip", ".tar", ".gz", ".tgz")
+    return is_archive or beginning_of(path).startswith((b"#!", b"\x7fELF"))

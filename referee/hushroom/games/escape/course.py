@@ -5,7 +5,13 @@ import re
 from pathlib import Path
 
 from hushroom.games import InputError
-from hushroom.games.course import CourseInterface, class_in_layout, is_ordinary_bot, read_own_file
+from hushroom.games.course import (
+    CourseInterface,
+    add_own_file,
+    beginning_of,
+    class_in_layout,
+    is_ordinary_bot,
+)
 from hushroom.starters import sdk_files
 
 _PACKAGE_LINE = re.compile(rb"\bpackage\s+escape\s*\.\s*(\w+)\s*;")
@@ -15,7 +21,8 @@ _MODE_OF_ENDING = {"c": "coordinated", "i": "independent"}
 
 class Course2017(CourseInterface):
     def submissions(self, folder: Path) -> list[Path] | None:
-        return class_in_layout(folder, "escape", _is_submission)
+        teams = class_in_layout(folder, "escape", _is_submission)
+        return teams if teams and any(map(_package_of, teams)) else None
 
     def package(self, path: Path) -> dict[str, bytes] | None:
         team = _package_of(path)
@@ -23,11 +30,10 @@ class Course2017(CourseInterface):
             return None
         if team == _SIMULATOR:
             raise InputError(f"{path} is the course's simulator. Give a team's folder beside it.")
-        own = {
-            f"escape/{team}/{file.relative_to(path).as_posix()}": read_own_file(file)
-            for file in sorted(path.rglob("*"))
-            if file.is_file() and _is_part_of_submission(file.relative_to(path))
-        }
+        own: dict[str, bytes] = {}
+        for file in sorted(path.rglob("*")):
+            if file.is_file() and _is_part_of_submission(relative := file.relative_to(path)):
+                add_own_file(own, f"escape/{team}/{relative.as_posix()}", file)
         files = sdk_files("languages", "java", "common") | sdk_files("course", "java") | own
         files["bot.toml"] = _bot_toml(team, own).encode()
         return files
@@ -42,11 +48,7 @@ def _package_of(path: Path) -> str | None:
     """The team that this folder's Player.java says that it belongs to."""
     if is_ordinary_bot(path):
         return None
-    try:
-        player = path / "Player.java"
-        match = _PACKAGE_LINE.search(player.read_bytes()) if player.is_file() else None
-    except OSError:
-        return None
+    match = _PACKAGE_LINE.search(beginning_of(path / "Player.java"))
     return match[1].decode() if match else None
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hushroom.games import Lineup
-from hushroom.games.course import CourseInterface, class_in_layout, is_ordinary_bot, read_own_file
+from hushroom.games.course import CourseInterface, add_own_file, class_in_layout, is_ordinary_bot
 
 _TEAM = re.compile(r"strategies_([0-9]+)")
 _PACKAGE = "teams"
@@ -23,14 +23,15 @@ class Course2024(CourseInterface):
         if not _is_submission(path):
             return None
         own_name = f"{_PACKAGE}/{path.name}"
-        files = {own_name: read_own_file(path)}
+        files: dict[str, bytes] = {}
+        add_own_file(files, own_name, path)
         unread = [own_name]
         while unread:
             name = unread.pop()
             for helper in _helpers(path.parent, name, files[name]):
                 helper_name = f"{_PACKAGE}/{helper.relative_to(path.parent).as_posix()}"
                 if helper_name not in files:
-                    files[helper_name] = read_own_file(helper)
+                    add_own_file(files, helper_name, helper)
                     unread.append(helper_name)
         files["bot.toml"] = (
             'games = ["guess-my-hand"]\n'
