@@ -117,7 +117,12 @@ class _Translator:
     def _probe_time(self) -> float | None:
         if self._request is not None and self._complaint is not None:
             return self._owed_since + _TICK_MS / 1000
-        return self._owed_since + _PROBE_AFTER_SECONDS if self._may_be_unflushed() else None
+        if not self._may_be_unflushed():
+            return None
+        if self._request is None or self._request["time_ms"] is None:
+            return self._owed_since + _PROBE_AFTER_SECONDS
+        half_its_time: float = self._request["time_ms"] / 2000
+        return self._owed_since + min(_PROBE_AFTER_SECONDS, half_its_time)
 
     def _found_reading(self) -> None:
         """The bot has gone back to its input, though it owes a message."""
