@@ -7,6 +7,7 @@ from tests.languages.toolchains import require_language
 from tests.support import hushroom, hushroom_json, write
 
 COURSE = Path(__file__).parent / "course"
+TWINS = COURSE.with_name("twins")
 PATIENT = ("--seed", "5", "--move-time", "20")
 
 
@@ -23,7 +24,7 @@ def test_2024_submissions_score_as_they_should_over_several_games():
     games = play("guess-my-hand", COURSE / "teams/strategies_7.py", eight, "--games", 3)
     assert faults(games) == []
     assert all(game["scores"][0] > 30 and game["scores"][1] == 0 for game in games)
-    assert games == play("guess-my-hand", COURSE / "twins/cards.py", eight, "--games", 3)
+    assert games == play("guess-my-hand", TWINS / "cards.py", eight, "--games", 3)
 
 
 def test_a_bad_index_costs_one_move_and_the_hand_stays_true(tmp_path):
@@ -71,7 +72,7 @@ def test_a_2017_submission_scores_as_it_should_over_several_games(tmp_path):
     games = play("escape", team, *room)
     assert faults(games) == []
     assert max(game["scores"][0] for game in games if game["outcome"] == "escaped") > 2
-    assert games == play("escape", COURSE / "twins/escape.py", *room)
+    assert games == play("escape", TWINS / "escape.py", *room)
 
 
 def test_a_2017_submission_plays_on_after_a_throw_or_a_repeat():
