@@ -1,0 +1,57 @@
+"""A game from another package needs no change to the core."""
+
+import shutil
+
+import pytest
+
+from tests.support import ROOT, SAMPLES, hushroom, hushroom_json, write
+
+BOT = """
+    from hushroom_sdk import Bot
+
+    class Picker(Bot):
+        game = "nearest"
+
+        def act(self, request):
+            return {pick}
+
+    Picker.run()
+"""
+
+
+@pytest.fixture
+def installed(tmp_path):
+    site = tmp_path / "site"
+    write(site / "toy-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: toy\nVersion: 1\n")
+    entries = "[hushroom.games]\nnearest = toy_game:Nearest\nbroken = missing:Game\n"
+    write(site / "toy-1.dist-info/entry_points.txt", entries)
+    shutil.copy(SAMPLES / "toy_game.py", site)
+    for team, pick in {"middle": "request['highest'] // 2", "low": "1", "wild": "-5"}.items():
+        write(tmp_path / f"class/{team}.py", BOT.format(pick=pick))
+    return {"env": {"PYTHONPATH": str(site)}, "cwd": tmp_path}
+
+
+def test_it_plays_through_play_and_compete(installed):
+    played = hushroom_json(
+        "play", "nearest", "class/low.py", "class/wild.py", "--highest", 1, **installed
+    )
+    assert played["games"][0]["scores"] == [0, 0]
+    assert played["games"][0]["faults"][0]["message"].startswith("must pick a number from 1 to 1.")
+
+    flags = ("--game", "nearest", "--highest", 100, "--out", "toy.hushroom", "--seed", 1)
+    rows = hushroom_json("compete", "class", *flags, **installed)["standings"]
+    assert [(row["rank"], row["team"], row["games"]) for row in rows] == [
+        (1, "middle", 400),
+        (2, "low", 400),
+        (2, "wild", 400),
+    ]
+    assert "seat 1 plays 50" in hushroom("replay", "toy.hushroom", **installed).stdout
+
+
+def test_a_game_that_cannot_load_says_so(installed):
+    assert "could not be loaded" in hushroom("play", "broken", "a", status=2, **installed).stderr
+
+
+def test_the_docs_show_this_game():
+    code = (SAMPLES / "toy_game.py").read_text().split('"""\n\n', 1)[1]
+    assert code in (ROOT / "docs/architecture.md").read_text()
