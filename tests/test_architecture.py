@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "hushroom_bots": {"hushroom_sdk"},
 }
 GAME_FOLDERS = [ROOT / "referee/hushroom/games" / name for name in ("escape", "guess_my_hand")]
-NAMES_A_GAME = re.compile(r"guess.my.hand|\bEscape\b(?! sequences)|[\"'./]escape\b(?!\()", re.I)
+NAMES_A_GAME = re.compile(r"(?i:guess.?my.?hand)|\bEscape\b(?! sequences)|[\"'./]escape\b(?!\()")
 
 
 def imported(path):

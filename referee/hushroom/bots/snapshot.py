@@ -1,5 +1,6 @@
 """A bot's files, frozen and hashed. Everything that plays is built from a snapshot."""
 
+import errno
 import hashlib
 import tempfile
 import zipfile
@@ -80,6 +81,10 @@ def write_files(files: Files, folder: Path) -> None:
             path.write_bytes(data)
         except (FileExistsError, NotADirectoryError, IsADirectoryError):
             raise Unusable(f"It holds {name} both as a file and as a folder.") from None
+        except OSError as error:
+            if error.errno != errno.ENAMETOOLONG:
+                raise
+            raise Unusable(f"The name {name[:40]}... is too long. Rename that file.") from None
         path.chmod(0o755)
 
 
