@@ -1,6 +1,5 @@
 """However the referee ends, no process and no temporary file is left."""
 
-import contextlib
 import os
 import secrets
 import signal
@@ -11,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support import HUSHROOM, require_sandbox, wait_until, write
+from tests.support import HUSHROOM, is_alive, require_sandbox, wait_until, write
 
 # Its child starts a session of its own, drops its environment, and is orphaned at once.
 CLINGING = """
@@ -30,12 +29,6 @@ CLINGING = """
     Clinging.run()
     time.sleep(60)
 """
-
-
-def is_alive(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def marked(mark):
