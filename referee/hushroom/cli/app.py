@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from hushroom.cli.audit import audit
+from hushroom.cli.check import check
 from hushroom.cli.compete import compete
 from hushroom.cli.demo import demo
 from hushroom.cli.new import new
@@ -15,8 +17,8 @@ from hushroom.cli.results import appeal, export, reveal, standings
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "First steps": [demo],
-    "Writing a bot": [new, play],
-    "Running a class": [compete, standings, export, appeal, reveal],
+    "Writing a bot": [new, check, play],
+    "Running a class": [compete, standings, export, audit, appeal, reveal],
     "Looking at results": [replay],
 }
 

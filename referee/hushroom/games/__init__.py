@@ -3,10 +3,11 @@
 from hushroom.chance import Chance
 from hushroom.errors import InputError
 from hushroom.games.game import Game, Setting
-from hushroom.games.lineups import Division, Entrant, Lineup
+from hushroom.games.lineups import Case, Division, Entrant, Lineup
 from hushroom.games.state import Outcome, State, View
 
 __all__ = [
+    "Case",
     "Chance",
     "Division",
     "Entrant",

@@ -9,8 +9,9 @@ from typing import Any, ClassVar
 from hushroom.chance import Chance
 from hushroom.errors import InputError
 from hushroom.games.course import CourseInterface
-from hushroom.games.lineups import Division, Entrant, Lineup
+from hushroom.games.lineups import Case, Division, Entrant, Lineup
 from hushroom.games.state import State
+from hushroom.text import counted
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Game(ABC):
     competition_settings: ClassVar[tuple[Setting, ...]] = ()
     demo_settings: ClassVar[Mapping[str, Any]] = {"games": 20}
     """What keeps `demo` short, if the game has bundled bots."""
+    remedies: ClassVar[Mapping[str, str]] = {}
+    """Advice that `check` gives, by a regular expression for the text of an illegal move."""
     course: ClassVar[CourseInterface | None] = None
 
     @abstractmethod
@@ -77,3 +80,30 @@ class Game(ABC):
         seatings = permutations([entrant.team for entrant in entrants], len(set(self.sides)))
         lineups = tuple(self.lineup(teams, options) for teams in seatings)
         return [Division(self.name, self.title, lineups)]
+
+    def check_cases(self, entrant: Entrant) -> list[Case]:
+        """What `check` plays, cheapest first: by default, one lineup of each division."""
+        copies = [Entrant(f"{entrant.team}-{side}", entrant.only) for side in set(self.sides)]
+        defaults = {setting.name: setting.default for setting in self.competition_settings}
+        divisions = self.divisions(copies, defaults)
+        return [Case(each.title, each.lineups[0]) for each in divisions if each.lineups]
+
+    def compared_lineups(
+        self, pair: Sequence[str], company: Sequence[str], settings: Mapping[str, Any]
+    ) -> list[Lineup]:
+        """What `compare` plays on each deal. Swapping the pair must give the same lineups.
+
+        The two meet if the `company` leaves a side for each. Otherwise each plays without the
+        other. The settings are the `play_settings`, checked.
+        """
+        sides = len(set(self.sides))
+        if len(company) == sides - 2:
+            tables = [[*pair, *company]]
+        elif len(company) == sides - 1:
+            tables = [[team, *company] for team in pair]
+        else:
+            raise InputError(
+                f"{self.title} has {counted(sides, 'side')}, so give --with "
+                + (f"{sides - 2} or {sides - 1} times." if sides > 2 else "less often.")
+            )
+        return [self.lineup(seating, settings) for each in tables for seating in permutations(each)]

@@ -1,6 +1,6 @@
 """Who plays with whom."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +29,18 @@ class Entrant:
 
     def plays(self, **options: Any) -> bool:
         return all(self.only.get(name, value) == value for name, value in options.items())
+
+
+@dataclass(frozen=True)
+class Case:
+    """A lineup that `check` tries a bot in. The bot plays every side."""
+
+    title: str
+    lineup: Lineup
+    stand_ins: Collection[int] = ()
+    """Seats that get no process: the referee plays its substitute moves for them."""
+    costly: bool = False
+    """It is played only once, and only if the bot has passed the other cases."""
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,17 @@ class State(ABC):
     def outcome(self) -> Outcome:
         """The result of a game that is over."""
 
+    def stop(self) -> None:  # noqa: B027
+        """End a game that could go on for very long, scored as it stands. Only an audit asks."""
+
+    def luck(self, seat: int, move: Any) -> float:
+        """For an audit: no strategy makes a move as good as this legal one with a greater chance.
+
+        It must hold for any player that knows only its messages. It may be below 1 for only one
+        request of each seat's game, which is chosen in advance.
+        """
+        return 1.0
+
     def narrate_start(self) -> list[str]:
         """Lines that open a replay in the terminal. They may tell the whole truth."""
         return []

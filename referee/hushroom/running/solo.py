@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hushroom.record import Failure
 from hushroom.table.conditions import Conditions
@@ -15,6 +15,11 @@ from hushroom_protocol import Message, Move
 class Reply(NamedTuple):
     answer: Move | Failure
     time_us: int
+
+    @property
+    def move(self) -> Any:
+        """None if the seat gave none."""
+        return self.answer.move if isinstance(self.answer, Move) else None
 
 
 class Replies(NamedTuple):

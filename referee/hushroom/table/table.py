@@ -48,6 +48,8 @@ class SeatLog(NamedTuple):
 class Table:
     """Use it only in a worker: on closing, it ends every child of this process."""
 
+    seat_class = Seat
+
     def __init__(
         self,
         host: Host,
@@ -143,7 +145,7 @@ class Table:
             return ExternalSeat(self._surroundings, program, label, notify)
         cap = min(LOG_BYTES, _ALL_LOGS_BYTES // len(self._programs))
         echo = partial(self.host.tell, "output", label) if self.echo else None
-        seat = Seat(self._surroundings, Log(cap, echo))
+        seat = self.seat_class(self._surroundings, Log(cap, echo))
         seat.launch(program)
         return seat
 

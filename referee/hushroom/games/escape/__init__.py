@@ -6,12 +6,13 @@ from itertools import combinations
 from types import MappingProxyType
 from typing import Any, Literal
 
-from hushroom.games import Chance, Division, Entrant, Game, InputError, Lineup, Setting
+from hushroom.games import Case, Chance, Division, Entrant, Game, InputError, Lineup, Setting
 from hushroom.games.escape.course import Course2017
 from hushroom.games.escape.rules import Numbering, Room
 
 MAX_PLAYERS = 4000
 HOUSE_PLAYER = "random (house)"
+_PLAYERS_TO_COMPARE = 10
 
 _ENDINGS = (
     Setting("max_turns", int, 10_000, "turns after which a game is capped", 1, 1_000_000),
@@ -29,6 +30,15 @@ class Escape(Game):
     default_games = 20
     demo_settings = MappingProxyType(
         {"games": 5, "rooms": [3, 6], "pair_seats": [2], "max_turns": 200}
+    )
+    remedies = MappingProxyType(
+        {
+            "numbered from 1": "Number the handles from 1 to n, not from 0. Take n from this "
+            "game's `players`.",
+            "no-repeat rule": "Never grab `forbidden`. It is the handle that you last shared, "
+            "even if the referee chose it for you.",
+            "a handle is an integer": "Return a whole number, not a float, a string or a list.",
+        }
     )
     course = Course2017()
     play_settings = (
@@ -95,6 +105,31 @@ class Escape(Game):
             base = _division("independent", players, "All together", [mixers], settings)
             divisions.append(replace(base, name=f"together-{seats}-each", whole_field=True))
         return divisions
+
+    def check_cases(self, entrant: Entrant) -> list[Case]:
+        cases = [
+            _case("coordinated", 1, own_seats=1),
+            _case("coordinated", 2, own_seats=2),
+            _case("coordinated", 3, own_seats=3),
+            _case("independent", 1, own_seats=1),
+            _case("independent", 2, own_seats=1),
+            _case("independent", 3, own_seats=2),
+            _case("independent", 30, own_seats=2),
+            _case("coordinated", 30, own_seats=30),  # it may count on meeting only itself
+        ]
+        return [case for case in cases if entrant.plays(**self.labels(case.lineup))]
+
+    def compared_lineups(
+        self, pair: Sequence[str], company: Sequence[str], settings: Mapping[str, Any]
+    ) -> list[Lineup]:
+        sized = {**settings, "players": settings["players"] or _PLAYERS_TO_COMPARE}
+        return [self.lineup([team, *company], sized) for team in pair]
+
+
+def _case(mode: str, players: int, own_seats: int) -> Case:
+    endings = {each.name: each.default for each in _ENDINGS} | {"max_turns": 40}
+    room = _room(["bot"], players, mode, endings)
+    return Case(f"{mode}, room of {players}", room, range(own_seats, players), own_seats > 3)
 
 
 def _division(

@@ -88,6 +88,9 @@ class Room(State):
         scores = [self._max_turns if side in to_blame else None for side in sides]
         self._outcome = Outcome("abandoned", scores)
 
+    def stop(self) -> None:
+        self._outcome = Outcome("capped", [self.turn] * self.size)
+
     def outcome(self) -> Outcome:
         assert self._outcome is not None
         return self._outcome

@@ -1,5 +1,7 @@
 """Guess My Hand: two partnerships, and a round robin from both seatings."""
 
+from types import MappingProxyType
+
 from hushroom.games import Chance, Game, Lineup
 from hushroom.games.guess_my_hand.course import Course2024
 from hushroom.games.guess_my_hand.rules import SEAT_NAMES, CardTable, deal
@@ -10,6 +12,17 @@ class GuessMyHand(Game):
     title = "Guess My Hand"
     sides = (0, 1, 0, 1)
     private_asks = ("guess",)
+    remedies = MappingProxyType(
+        {
+            r"but turn \d+ needs": "Guess exactly 13 - turn cards, where turns count from 1. If "
+            "you have too few candidates, fill up with other cards.",
+            "more than once": "Draw the cards of a guess without replacement.",
+            "a card is a rank": 'Write a card as two capitals, rank first. A ten is "T".',
+            "a guess is a list": "Return a list, even when it holds one card.",
+            "already exposed|not in its hand": "Choose from the cards that you still hold. Take "
+            "the hand from each `start`, and remove a card when it comes back in `exposed`.",
+        }
+    )
     course = Course2024()
 
     def begin(self, lineup: Lineup, chance: Chance) -> CardTable:

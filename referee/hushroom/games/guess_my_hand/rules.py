@@ -1,6 +1,8 @@
 """The rules of Guess My Hand. See docs/games.md."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
+from math import comb
 from typing import Any
 
 from hushroom.games import Chance, Outcome, State, View
@@ -83,6 +85,11 @@ class CardTable(State):
     def outcome(self) -> Outcome:
         return Outcome("finished", self._totals * 2)
 
+    def luck(self, seat: int, move: Any) -> float:
+        if not self.guessing or self.turn > 1:
+            return 1.0
+        return _first_guess_luck(self.count_correct(seat, move) or 0)
+
     def count_correct(self, seat: int, guess: Sequence[str] | None) -> int | None:
         return None if guess is None else len(set(guess).intersection(self.hands[partner_of(seat)]))
 
@@ -138,6 +145,14 @@ class CardTable(State):
             self._pending = ()
             for seat in _EVERYONE:
                 self._expose(seat, self.hands[seat][0])
+
+
+@cache
+def _first_guess_luck(correct: int) -> float:
+    """Partner holds 12 of the 36 unseen cards. Each of the three exposures was one choice in 13,
+    so whatever they signal makes a right guess at most 13 ** 3 times as likely."""
+    hands = sum(comb(12, right) * comb(24, 12 - right) for right in range(correct, 13))
+    return min(1.0, HAND_SIZE**3 * hands / comb(36, 12))
 
 
 def _is_card(value: Any) -> bool:

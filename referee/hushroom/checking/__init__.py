@@ -1,0 +1,1 @@
+"""`check`: try a bot in the awkward cases, and tell its author what to mend."""

@@ -1,0 +1,56 @@
+"""Escape's charts, and what its viewer is given."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from hushroom.games import State
+from hushroom.games.escape import WITH_RANDOM
+from hushroom.games.escape.rules import Room
+from hushroom.report.facts import Facts
+from hushroom.report.presentation import Chart, Point, Presentation
+
+_MODES = {"coordinated": "co-ordinated", "independent": "independent"}
+
+
+class RoomPresentation(Presentation):
+    script = Path(__file__).with_name("viewer.js")
+    style = Path(__file__).with_name("viewer.css")
+    meetings_title = "Who escapes well with whom"
+    meetings_note = "Mean turns to escape, for each row in a room with each column."
+
+    def charts(self, facts: Facts) -> list[Chart]:
+        charts = [_growth(facts, mode) for mode in _MODES]
+        # One size shows no growth, so such a chart is kept only if there is no other.
+        growing = [chart for chart in charts if len({point.x for point in chart.points}) > 1]
+        return growing or charts
+
+    def opening(self, state: State) -> None:
+        return None
+
+    def frame(self, state: State, moves: Mapping[int, Any]) -> list[int]:
+        """The handle that each seat grabs, in the room's numbering, from 1."""
+        assert isinstance(state, Room)
+        return [state.numberings[seat].handles[moves[seat] - 1] + 1 for seat in range(state.size)]
+
+
+def _growth(facts: Facts, mode: str) -> Chart:
+    points = [
+        Point(row.team, division.labels["players"], row.mean, marked=row.outcomes["capped"] > 0)
+        for division, rows in facts.tables
+        if division.ranked and division.labels["mode"] == mode
+        if not division.name.endswith(WITH_RANDOM)
+        for row in rows
+        if row.mean is not None
+    ]
+    return Chart(
+        "lines",
+        f"Turns against room size, {_MODES[mode]}",
+        "Both axes are logarithmic, so a straight line is a power of n. "
+        "A capped game counts as the cap: a ringed mean would be higher without one.",
+        "Players in the room, n",
+        "Mean turns",
+        points,
+        log=True,
+        mark_label="some games were capped",
+    )
