@@ -81,6 +81,23 @@ class Store(Results):
             execute("UPDATE batches SET current = 0")
             revive = "UPDATE batches SET current = 1 WHERE key = ?"
             self.connection.executemany(revive, ((key,) for key in keys))
+            self._keep_verdicts(self.meta("audit", {}).get("teams", []))
+
+    def set_verdicts(self, verdicts: Sequence[Mapping[str, Any]]) -> None:
+        """Each names its `team` and `bot`. Other teams keep the verdicts that they have."""
+        with self.connection:
+            self.connection.execute("BEGIN IMMEDIATE")
+            earlier = self.meta("audit", {}).get("teams", [])
+            self._keep_verdicts({each["team"]: each for each in (*earlier, *verdicts)}.values())
+
+    def _keep_verdicts(self, verdicts: Iterable[Mapping[str, Any]]) -> None:
+        """A verdict is about one submission, and does not outlive it."""
+        bots = {(team.team, team.bot) for team in self.teams()}
+        kept = [each for each in verdicts if (each["team"], each.get("bot")) in bots]
+        self.connection.execute("DELETE FROM meta WHERE key = 'audit'")
+        if kept:
+            audit = json.dumps({"teams": kept})
+            self.connection.execute("INSERT INTO meta VALUES ('audit', ?)", (audit,))
 
     def set_quarantined(self, division: str, teams: Iterable[str]) -> None:
         query = "UPDATE divisions SET quarantined = ? WHERE name = ?"

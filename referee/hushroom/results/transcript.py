@@ -53,13 +53,18 @@ class Exchange(NamedTuple):
     """For an `act`, the move that was played: the referee's own if a `fault` follows."""
 
 
-def transcript(results: Results, game: StoredGame, seat: int) -> Iterator[Exchange]:
-    """Exactly what this seat was sent in this game. Nothing, if it never connected."""
+def transcript(
+    results: Results, game: StoredGame, seat: int, replay: Replay | None = None
+) -> Iterator[Exchange]:
+    """Exactly what this seat was sent in this game. Nothing, if it never connected.
+
+    A caller that wants to watch the state gives its own unused `replay`.
+    """
     record = game.record
     request_id = record.first_ids[seat]
     if request_id == 0:
         return
-    replay = Replay(results, game)
+    replay = replay or Replay(results, game)
     state = replay.state
     by_hand = game.batch.bots[game.lineup.sides[seat]] == "external"
     clocked = not by_hand or results.meta("settings").get("external_clock", False)
