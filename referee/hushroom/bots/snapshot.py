@@ -56,12 +56,16 @@ def freeze(files: Files, game: Game, site: Site) -> Snapshot:
     digest = hashlib.sha256()
     for name, data in sorted(files.items()):
         digest.update(f"{name}\0{len(data)}\0".encode() + data)
-    archive = site.root / f"{digest.hexdigest()}.zip"
+    archive = archive_path(digest.hexdigest(), site)
     if not archive.exists():
         with zipfile.ZipFile(archive, "w") as writer:
             for name, data in sorted(files.items()):
                 writer.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
     return Snapshot(digest.hexdigest(), archive, manifest)
+
+
+def archive_path(bot_hash: str, site: Site) -> Path:
+    return site.root / f"{bot_hash}.zip"
 
 
 def thaw(archive: bytes, game: Game, site: Site) -> Snapshot:

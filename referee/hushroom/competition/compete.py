@@ -1,8 +1,10 @@
 """A class competition, from its submissions to a finished results file."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hushroom.chance import commitment, new_seed
 from hushroom.competition import resume
@@ -20,7 +22,11 @@ from hushroom.running.jobs import Batch
 from hushroom.running.pool import LocalPool, Pool
 from hushroom.running.quarantine import Strikes
 from hushroom.table.capacity import workers_that_fit
-from hushroom.table.site import Site
+from hushroom.table.placement import usable_cores
+from hushroom.table.site import Site, open_site
+
+if TYPE_CHECKING:
+    from hushroom.running.cluster import Cluster
 
 _GUESSABLE_SEED_LENGTH = 20
 
@@ -28,16 +34,24 @@ _GUESSABLE_SEED_LENGTH = 20
 class Contest:
     """A competition together with its field."""
 
-    def __init__(self, competition: Competition, site: Site, observer: Observer) -> None:
+    def __init__(
+        self,
+        competition: Competition,
+        site: Site,
+        observer: Observer,
+        cluster: "Cluster | None" = None,
+    ) -> None:
         self.competition, self.site, self.observer = competition, site, observer
+        self.cluster = cluster
+        self.isolation = (cluster or site).isolation
         self.field = Field(competition, site, observer)
-        self.workers = worker_count(competition.values)
         for division in self.field.divisions():
-            self.workers_for(division)  # refuse a room that cannot fit before anything is built
+            with self.pool_for(division):
+                pass  # refuse a room that cannot fit before anything is built
 
     def admit(self, earlier: Results | None) -> None:
         teams = earlier.teams() if earlier else []
-        with LocalPool(self.site, self.workers) as pool:
+        with self._pool(1, worker_count(self.competition.values)) as pool:
             self.field.admit(pool, {(team.team, team.bot) for team in teams if not team.exclusion})
 
     def plans(self, division: Division) -> Iterator[BatchPlan]:
@@ -53,21 +67,47 @@ class Contest:
         facts = plan.lineup, programs, seed, plan.deals, conditions
         return Batch(game.name, *facts, game.fresh_processes, strikes)
 
-    def workers_for(self, division: Division) -> int:
-        return workers_that_fit(max(len(lineup.sides) for lineup in division.lineups), self.workers)
+    def pool_for(self, division: Division, *, timing: bool = False) -> AbstractContextManager[Pool]:
+        workers = worker_count(self.competition.values)
+        seats = max(len(lineup.sides) for lineup in division.lineups)
+        return self._pool(seats, min(workers, len(usable_cores())) if timing else workers)
 
-    @contextmanager
-    def pool_for(self, division: Division) -> Iterator[Pool]:
-        with LocalPool(self.site, self.workers_for(division), self.observer.hear) as pool:
-            yield pool
+    def _pool(self, seats: int, local_workers: int) -> AbstractContextManager[Pool]:
+        if self.cluster:
+            self.cluster.expect_rooms(seats)
+            return nullcontext(self.cluster)
+        return LocalPool(self.site, workers_that_fit(seats, local_workers), self.observer.hear)
 
 
 @contextmanager
 def open_contest(competition: Competition, observer: Observer) -> Iterator[Contest]:
     out = competition.path("out")
-    private = [competition.path("submissions"), out and out.resolve().parent]
-    with open_venue(competition.values["sandbox"], observer, filter(None, private)) as site:
-        yield Contest(competition, site, observer)
+    folders = [competition.path("submissions"), out and out.resolve().parent]
+    private = tuple(folder.resolve() for folder in folders if folder)
+    if competition.values["scheduler"]:
+        with _open_on_cluster(competition, observer, private) as contest:
+            yield contest
+    else:
+        with open_venue(competition.values["sandbox"], observer, private) as site:
+            yield Contest(competition, site, observer)
+
+
+@contextmanager
+def _open_on_cluster(
+    competition: Competition, observer: Observer, private: tuple[Path, ...]
+) -> Iterator[Contest]:
+    from hushroom.running.cluster import open_cluster
+    from hushroom.running.outpost import Terms, code_digests
+
+    values, game = competition.values, competition.game.name
+    terms = Terms(game, code_digests(game), values["sandbox"], private)
+    observer.status(f"waiting for the cluster at {values['scheduler']}")
+    with (
+        open_site("off") as site,  # it only holds archives: no team's code runs on this machine
+        open_cluster(values["scheduler"], terms, site, observer.note) as cluster,
+    ):
+        cluster.most_tables = values["workers"]
+        yield Contest(competition, site, observer, cluster)
 
 
 def compete(competition: Competition, observer: Observer, *, allow_seen_deals: bool) -> None:
@@ -78,7 +118,7 @@ def compete(competition: Competition, observer: Observer, *, allow_seen_deals: b
     with open_store(out) as store, open_contest(competition, observer) as contest:
         field = contest.field
         if not store.is_new:
-            resume.refuse_other_settings(store, competition, contest.site.isolation)
+            resume.refuse_other_settings(store, competition, contest.isolation)
             if store.meta("closed"):
                 if {t[:3] for t in store.teams()} != {t[:3] for t in field.teams.values()}:
                     raise resume.closed_error(out)
@@ -92,7 +132,7 @@ def compete(competition: Competition, observer: Observer, *, allow_seen_deals: b
         if store.is_new:
             seed = given_seed(competition.values) or new_seed()
             store.begin("competition", competition.game.name, seed, competition.fixed)
-        store.note(isolation=contest.site.isolation)
+        store.note(isolation=contest.isolation)
         _announce_commitment(store.seed, observer)
 
         ranked = [division for division in field.divisions() if not division.whole_field]

@@ -51,7 +51,9 @@ class Field:
                 self._exclude(team, problem)
         self._observer.status("launching each team")
         for team, (tried, _) in zip(trials, in_order(pool, trials.values()), strict=True):
-            if tried.failure:
+            if isinstance(tried, Unusable):  # a cluster's worker could not build it
+                self._exclude(team, tried)
+            elif tried.failure:
                 self._exclude(team, Unusable(f"It {tried.failure.text}.", tried.output))
 
     def divisions(self, *, without: Collection[str] = ()) -> list[Division]:
@@ -109,6 +111,8 @@ class Field:
         )
 
     def _built(self, team: str) -> Program:
+        if self._competition.values["scheduler"]:  # each worker builds what it plays
+            return Program(self.snapshots[team].hash, (), self._site.root)
         if team not in self._programs:
             self._observer.status(f"building {team}")
             self._programs[team] = build(self.snapshots[team], self._site)

@@ -13,10 +13,9 @@ from hushroom.competition.settings import Competition
 from hushroom.games import Division
 from hushroom.results.reader import Team, open_results
 from hushroom.results.store import stored_keys
-from hushroom.running.pool import LocalPool, in_order
+from hushroom.running.pool import in_order
 from hushroom.running.quarantine import Strikes
 from hushroom.running.stopwatch import Stopwatch
-from hushroom.table.placement import usable_cores
 
 _SEATS_SAMPLED = 60
 _LINEUPS_SAMPLED = 8
@@ -45,14 +44,14 @@ def forecast(competition: Competition, observer: Observer) -> Forecast:
     with open_contest(competition, observer) as contest, ExitStack() as stack:
         earlier = stack.enter_context(open_results(out)) if out and out.exists() else None
         if earlier:
-            resume.refuse_other_settings(earlier, competition, contest.site.isolation)
+            resume.refuse_other_settings(earlier, competition, contest.isolation)
         contest.admit(earlier)
         stored = stored_keys(earlier) if earlier else set()
         divisions = [_sample(contest, each, stored) for each in contest.field.divisions()]
         if not divisions:
             raise too_few_teams(contest.field)
         teams = [team for team in contest.field.teams.values() if team.role != "house"]
-        return Forecast(sorted(teams), divisions, contest.site.isolation)
+        return Forecast(sorted(teams), divisions, contest.isolation)
 
 
 def _sample(contest: Contest, division: Division, stored: set[str]) -> DivisionForecast:
@@ -65,11 +64,10 @@ def _sample(contest: Contest, division: Division, stored: set[str]) -> DivisionF
     count = min(_LINEUPS_SAMPLED, len(plans), max(1, _SEATS_SAMPLED // len(plans[0].lineup.sides)))
     chosen = [plans[index * len(plans) // count] for index in range(count)]
     jobs = [Stopwatch(contest.job(plan, new_seed(), Strikes(0))) for plan in chosen]
-    workers = min(contest.workers_for(division), len(usable_cores()))
-    with LocalPool(contest.site, workers) as pool:
+    with contest.pool_for(division, timing=True) as pool:
         timings = [timing for timing, _ in in_order(pool, jobs)]
     launches = to_play if contest.competition.game.fresh_processes else len(plans)
     seconds = fmean(t.launch_seconds * launches + t.game_seconds * to_play for t in timings)
-    seconds /= min(workers, len(plans))
+    seconds /= min(pool.size, len(plans))
     cut_short = not all(timing.finished for timing in timings)
     return DivisionForecast(division.name, division.title, games, to_play, seconds, cut_short)

@@ -25,6 +25,7 @@ COMPETITION_SETTINGS = (
     Setting("csv", str, None, "also write the standings to this CSV file"),
     Setting("games", int, None, "games for each lineup and seating", 1, MOST_GAMES),
     *RUN_SETTINGS,
+    Setting("scheduler", str, None, "play on the Dask cluster at this address"),
     Setting("yardsticks", list[str], [], "bundled bots that play too, unranked"),
     Setting("quarantine_after", int, 20, "timeouts, crashes and limit faults (0: never)", 0),
     Setting("skip", list[str], [], "teams to leave out"),

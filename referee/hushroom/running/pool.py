@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from multiprocessing.connection import Connection, Pipe, wait
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from hushroom.errors import HushroomError
 from hushroom.running.jobs import Job
@@ -15,8 +15,16 @@ from hushroom.table.site import Site
 Result = TypeVar("Result")
 Listener = Callable[[Hashable, str, str, str], None]
 """Hears a running job's news: the job's key, and what it gave to `Host.tell`."""
-_LIVES = 3
+LIVES = 3
 _JOBS_AHEAD_PER_WORKER = 4
+_PULSE_SECONDS = 0.5
+
+
+class Share(NamedTuple):
+    """A pool's place among all the workers that share its cores."""
+
+    first: int
+    workers: int
 
 
 class Pool(Protocol):
@@ -53,7 +61,7 @@ def in_order(pool: Pool, jobs: Iterable[Job[Result]]) -> Iterator[tuple[Result, 
 
 
 class _Worker:
-    def __init__(self, site: Site, index: int, workers: int) -> None:
+    def __init__(self, site: Site, index: int, share: Share) -> None:
         self.index = index
         self.connection, theirs = Pipe()
         with theirs:
@@ -65,15 +73,18 @@ class _Worker:
                 pass_fds=(theirs.fileno(), site.lifeline),
                 start_new_session=True,  # Ctrl-C is the runner's to handle
             )
-        # Starting from the process id spreads commands that run side by side over the cores.
-        self.connection.send((site, os.getpid() + index, workers))
+        self.connection.send((site, share.first + index, share.workers))
 
 
 class LocalPool:
     """Starts workers as they are needed. A job whose worker dies is given to a new one."""
 
-    def __init__(self, site: Site, size: int, listener: Listener | None = None) -> None:
+    def __init__(
+        self, site: Site, size: int, listener: Listener | None = None, share: Share | None = None
+    ) -> None:
         self.size = size
+        # Starting from the process id spreads commands that run side by side over the cores.
+        self.share = share or Share(os.getpid(), size)
         self.listener = listener
         self._site = site
         self._workers: dict[int, _Worker] = {}
@@ -84,22 +95,27 @@ class LocalPool:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         for worker in self._workers.values():
             worker.connection.close()
         for worker in self._workers.values():
             worker.process.wait()
 
     def submit(self, key: Hashable, job: Job[Any]) -> None:
-        self._queued.append((key, job, _LIVES))
+        self._queued.append((key, job, LIVES))
         self._hand_out()
 
-    def next_done(self) -> tuple[Hashable, Any, Hashable]:
+    def next_done(self, pulse: Callable[[], None] = lambda: None) -> tuple[Hashable, Any, Hashable]:
+        """`pulse` is called now and then, and may raise to end the wait."""
         while True:
+            pulse()
             listening: dict[Connection[Any, Any], _Worker] = {
                 w.connection: w for w in self._running
             }
             assert listening, "no job was submitted"
-            for connection in wait(listening):
+            for connection in wait(listening, _PULSE_SECONDS):
                 assert isinstance(connection, Connection)
                 worker = listening[connection]
                 key = self._running[worker][0]
@@ -122,7 +138,7 @@ class LocalPool:
             if not self._queued:
                 return
             if index not in self._workers:
-                self._workers[index] = _Worker(self._site, index, self.size)
+                self._workers[index] = _Worker(self._site, index, self.share)
             worker = self._workers[index]
             if worker not in self._running:
                 self._running[worker] = _, job, _ = self._queued.popleft()
@@ -138,7 +154,7 @@ class LocalPool:
         status = worker.process.wait()
         if lives == 1:
             raise HushroomError(
-                f"A worker died {_LIVES} times on the same job, last with status {status}. The "
+                f"A worker died {LIVES} times on the same job, last with status {status}. The "
                 "machine may be out of memory: try fewer --workers. Without the sandbox, a bot "
                 "can also end its worker."
             )

@@ -67,11 +67,15 @@ def workers_that_fit(seats: int, wanted: int) -> int:
     shared = shared_bounds()
     tightest = min(descriptor_bound(), *shared)
     if seats > tightest.seats:
-        raise InputError(
-            f"A room of {seats:,} does not fit: {tightest.cause} allows {tightest.seats:,} seats. "
-            f"{tightest.remedy}, or play a smaller room."
-        )
+        raise too_big(seats, tightest)
     return min(wanted, min(shared).seats // seats)
+
+
+def too_big(seats: int, bound: Bound, where: str = "") -> InputError:
+    return InputError(
+        f"A room of {seats:,} does not fit{where}: {bound.cause} allows {bound.seats:,} seats. "
+        f"{bound.remedy}, or play a smaller room."
+    )
 
 
 def _cgroup_number(name: str) -> int:

@@ -1,0 +1,213 @@
+"""What a Dask worker keeps for one run: a site, the built bots, and worker processes of our own.
+
+No table runs in Dask's process, since a table ends every child of its process when it closes.
+"""
+
+import hashlib
+import inspect
+import io
+import pickle
+import socket
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hushroom.bots.build import build
+from hushroom.bots.bundled import bundled_files, bundled_names
+from hushroom.bots.snapshot import thaw
+from hushroom.bots.unusable import Unusable
+from hushroom.errors import HushroomError
+from hushroom.games.registry import find_game
+from hushroom.running.jobs import Job
+from hushroom.running.pool import LocalPool, Share
+from hushroom.table.capacity import Bound, descriptor_bound, shared_bounds
+from hushroom.table.launch import Program
+from hushroom.table.placement import usable_cores
+from hushroom.table.sandbox import sandbox_problem
+from hushroom.table.site import SandboxMode, open_site
+from hushroom.table.tree import can_measure_waiting
+
+_LEASE_CHECK_SECONDS = 0.25
+_outposts: dict[str, "_Outpost"] = {}
+
+
+class Terms(NamedTuple):
+    """What a run asks of every worker."""
+
+    game: str
+    code: Mapping[str, str]
+    sandbox: SandboxMode
+    private: tuple[Path, ...]
+
+
+class Machine(NamedTuple):
+    """A worker's answer to the terms."""
+
+    cores: tuple[str, tuple[int, ...]]
+    """Equal for workers that share a host and its cores."""
+    sandbox_problem: str | None
+    fair_clock: bool
+    room: Bound
+    seats_in_all: int
+
+
+class Order(NamedTuple):
+    job: bytes
+    archives: Mapping[str, bytes]
+    """By hash. Only those that this worker may not have yet."""
+    slot: int
+    share: Share
+
+
+class Refusal(HushroomError):
+    """Why this worker cannot serve the run. Another may."""
+
+
+class Vacated(Exception):
+    """The worker holds nothing for this run: it was restarted, or the run is over."""
+
+
+def code_digests(game_name: str) -> dict[str, str]:
+    """Of the code that shapes a game's result and is not sent with the jobs."""
+    module = Path(inspect.getfile(type(find_game(game_name))))
+    rules = sorted(module.parent.glob("*.py")) if module.stem == "__init__" else [module]
+    bots = [bundled_files(game_name, name) for name in bundled_names(game_name)]
+    return {
+        "bundled bots": hashlib.sha256(repr(bots).encode()).hexdigest(),
+        "rules of the game": hashlib.sha256(b"".join(map(Path.read_bytes, rules))).hexdigest(),
+    }
+
+
+def pack(job: Job[Any]) -> tuple[bytes, set[str]]:
+    """The job with a hash in place of each program, and those hashes."""
+    hashes: set[str] = set()
+
+    class ByHash(pickle.Pickler):
+        def persistent_id(self, value: Any) -> str | None:
+            if not isinstance(value, Program):
+                return None
+            hashes.add(value.hash)
+            return value.hash
+
+    packed = io.BytesIO()
+    ByHash(packed).dump(job)
+    return packed.getvalue(), hashes
+
+
+def open_outpost(lease: str, terms: Terms) -> Machine | Refusal:
+    """A Dask task whose key is `lease`. The outpost lasts for as long as Dask keeps that task.
+
+    The scheduler drops a client's tasks when it disconnects, so a killed runner leaves nothing.
+    """
+    from distributed import get_worker
+
+    tasks = get_worker().state.tasks
+    try:
+        machine = _examine(terms)
+        outpost = _outposts[lease] = _Outpost(terms, lambda: lease in tasks)
+    except (HushroomError, OSError) as error:
+        return Refusal(str(error))
+    threading.Thread(target=outpost.close_when_released, args=(lease,), daemon=True).start()
+    return machine
+
+
+def carry_out(lease: str, order: Order) -> Any:
+    """A Dask task. An error is returned, as Dask would log a raised one with the job's seed."""
+    try:
+        if (outpost := _outposts.get(lease)) is None:
+            raise Vacated
+        return outpost.run(order)
+    except (HushroomError, Vacated) as error:
+        return error
+    except OSError as error:
+        return Refusal(f"Its machine refused the referee: {error}. Run `hushroom doctor` there.")
+
+
+def _examine(terms: Terms) -> Machine:
+    for name, digest in code_digests(terms.game).items():
+        if digest != terms.code[name]:
+            raise Refusal(f"Its {name} differ from the runner's. Install the same code on both.")
+    shared = shared_bounds()
+    return Machine(
+        (socket.gethostname(), tuple(usable_cores())),
+        None if terms.sandbox == "off" else sandbox_problem(),
+        can_measure_waiting(),
+        min(descriptor_bound(), *shared),
+        min(shared).seats,
+    )
+
+
+class _Outpost:
+    def __init__(self, terms: Terms, is_leased: Callable[[], bool]) -> None:
+        self._game = find_game(terms.game)
+        self._is_leased = is_leased
+        self._cleanup = ExitStack()
+        self._site = self._cleanup.enter_context(open_site(terms.sandbox, terms.private))
+        self._programs: dict[str, Program] = {}
+        self._building: dict[str, threading.Lock] = {}
+        self._pools: dict[int, LocalPool] = {}
+        self._activity = threading.Condition()
+        self._jobs_running = 0
+        self._closing = False
+
+    def run(self, order: Order) -> Any:
+        with self._activity:
+            self._check_open()
+            self._jobs_running += 1
+        try:
+            job = self._unpack(order)
+            pool = self._pool(order.slot, order.share)
+            pool.submit(None, job)
+            return pool.next_done(self._check_open)[1]
+        finally:
+            with self._activity:
+                self._jobs_running -= 1
+                self._activity.notify()
+
+    def close_when_released(self, lease: str) -> None:
+        while self._is_leased():
+            time.sleep(_LEASE_CHECK_SECONDS)
+        _outposts.pop(lease, None)
+        with self._activity:
+            self._closing = True
+            self._activity.wait_for(lambda: not self._jobs_running)
+        with self._cleanup:
+            for pool in self._pools.values():
+                pool.close()
+
+    def _check_open(self) -> None:
+        if self._closing:
+            raise Vacated
+
+    def _unpack(self, order: Order) -> Job[Any]:
+        program = self._program
+
+        class ByHash(pickle.Unpickler):
+            def persistent_load(self, bot: str) -> Program:
+                return program(bot, order.archives.get(bot))
+
+        job: Job[Any] = ByHash(io.BytesIO(order.job)).load()
+        return job
+
+    def _program(self, bot: str, archive: bytes | None) -> Program:
+        with self._building.setdefault(bot, threading.Lock()):
+            self._check_open()
+            if bot not in self._programs:
+                if archive is None:
+                    raise Vacated
+                snapshot = thaw(archive, self._game, self._site)
+                if snapshot.hash != bot:
+                    raise Unusable("Its files changed on their way to a worker.")
+                self._programs[bot] = build(snapshot, self._site)
+            return self._programs[bot]
+
+    def _pool(self, slot: int, share: Share) -> LocalPool:
+        pool = self._pools.get(slot)
+        if pool is None or pool.share != share:
+            if pool:
+                pool.close()
+            pool = self._pools[slot] = LocalPool(self._site, 1, share=share)
+        return pool
