@@ -1,1 +1,6 @@
 """Tools for developing Hushroom: benchmarks, tuning and fuzzing. They are not installed."""
+
+import os
+
+# Set before numpy loads. On a busy machine, threads make small matrix products 100 times slower.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
