@@ -8,7 +8,9 @@ import typer
 
 from hushroom.cli.audit import audit
 from hushroom.cli.check import check
+from hushroom.cli.compare import compare
 from hushroom.cli.compete import compete
+from hushroom.cli.debug import debug
 from hushroom.cli.demo import demo
 from hushroom.cli.new import new
 from hushroom.cli.play import play
@@ -17,7 +19,7 @@ from hushroom.cli.results import appeal, export, reveal, standings
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "First steps": [demo],
-    "Writing a bot": [new, check, play],
+    "Writing a bot": [new, check, play, compare, debug],
     "Running a class": [compete, standings, export, audit, appeal, reveal],
     "Looking at results": [replay],
 }

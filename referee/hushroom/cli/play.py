@@ -9,7 +9,13 @@ from hushroom.chance import new_seed
 from hushroom.cli.options import BOT_HELP, AsJson, Flags, checked, with_flags
 from hushroom.cli.tables import print_standings
 from hushroom.cli.terminal import Display, print_json, say
-from hushroom.competition.friendly import EXTERNAL, play_friendly, prepare, team_names
+from hushroom.competition.friendly import (
+    EXTERNAL,
+    open_new_store,
+    play_friendly,
+    prepare,
+    team_names,
+)
 from hushroom.competition.settings import MOST_GAMES, RUN_SETTINGS, given_seed
 from hushroom.competition.venue import open_venue
 from hushroom.errors import InputError
@@ -17,8 +23,8 @@ from hushroom.games import Setting
 from hushroom.games.registry import find_game
 from hushroom.record import GameRecord
 from hushroom.results.narration import result_line
-from hushroom.results.store import open_store
 from hushroom.table.capacity import workers_that_fit
+from hushroom.table.door import Address
 from hushroom.table.external import External
 
 _SETTINGS = (
@@ -38,6 +44,13 @@ def play(
         typer.Argument(metavar="BOT...", help=f"{BOT_HELP} `{EXTERNAL}` is one that you launch."),
     ],
     out: Annotated[Path | None, typer.Option(help="Keep the games in this new file.")] = None,
+    listen: Annotated[
+        str | None,
+        typer.Option(
+            metavar="[HOST][:PORT]",
+            help=f"Take `{EXTERNAL}` seats over encrypted TCP (default host: 127.0.0.1).",
+        ),
+    ] = None,
     as_json: AsJson = False,
     *,
     flags: Flags,
@@ -49,6 +62,9 @@ def play(
     options = {setting.name: values[setting.name] for setting in game.play_settings}
     lineup = game.lineup(team_names(bots), options)
     workers_that_fit(len(lineup.sides), 1)
+    if listen is not None and EXTERNAL not in bots:
+        raise InputError(f"--listen is for seats that you launch. Give `{EXTERNAL}` as a bot.")
+    external = External("move_time" in flags, None if listen is None else Address.parse(listen))
     games: list[Any] = []
     decisions = 0
 
@@ -63,12 +79,10 @@ def play(
     display = Display(verbose=values["verbose"], bar=EXTERNAL not in bots)
     with (
         open_venue(values["sandbox"], display, [out.parent] if out else []) as site,
-        open_store(out or site.root / "play.hushroom") as store,
+        open_new_store(out, site) as store,
     ):
-        if not store.is_new:
-            raise InputError(f"{out} already holds results. Give a new --out, or delete that file.")
         with display:
-            contenders = prepare(bots, game, site, display, External("move_time" in flags))
+            contenders = prepare(bots, game, site, display, external)
             seconds = play_friendly(game, lineup, contenders, values, site, store, display, on_game)
         if as_json:
             facts = {"isolation": store.isolation(), "clock": store.clock(), "decisions": decisions}

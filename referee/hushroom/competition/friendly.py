@@ -1,9 +1,11 @@
-"""A few games between bots that the user names: `play`."""
+"""A few games between bots that the user names: `play` and `compare`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import count, tee
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from hushroom.bots.build import build
@@ -13,10 +15,11 @@ from hushroom.bots.unusable import Unusable
 from hushroom.competition.observer import Observer
 from hushroom.competition.schedule import batches_of
 from hushroom.competition.settings import conditions_from, worker_count
+from hushroom.errors import InputError
 from hushroom.games import Division, Game, Lineup
 from hushroom.record import GameRecord
 from hushroom.results.reader import Team
-from hushroom.results.store import Store
+from hushroom.results.store import Store, open_store
 from hushroom.running.jobs import Batch
 from hushroom.running.pool import LocalPool, in_order
 from hushroom.table.capacity import workers_that_fit
@@ -59,6 +62,38 @@ def prepare(
     return [Contender(name, *ready[bot]) for name, bot in zip(team_names(bots), bots, strict=True)]
 
 
+@contextmanager
+def open_new_store(out: Path | None, site: Site) -> Iterator[Store]:
+    """Without `out`, the games are kept only as long as the site."""
+    with open_store(out or site.root / "play.hushroom") as store:
+        if not store.is_new:
+            raise InputError(f"{out} already holds results. Give a new --out, or delete that file.")
+        yield store
+
+
+def begin_friendly(
+    game: Game,
+    lineups: Sequence[Lineup],
+    contenders: Sequence[Contender],
+    values: Mapping[str, Any],
+    site: Site,
+    store: Store,
+) -> tuple[Division, dict[str, Team]]:
+    """Store the settings and the bots. The lineups all have the same options."""
+    by_hand = [each.program for each in contenders if isinstance(each.program, External)]
+    settings = {"games": values["games"], **asdict(conditions_from(values)), **lineups[0].options}
+    settings |= {"external_clock": by_hand[0].clocked} if by_hand else {}
+    teams = {
+        team: Team(team, bot=program.hash, label=snapshot.manifest.name if snapshot else "")
+        for team, snapshot, program in contenders
+    }
+    division = Division("play", game.title, tuple(lineups), labels=game.labels(lineups[0]))
+    store.begin("play", game.name, values["seed"], settings)
+    store.note(isolation=site.isolation)
+    store.set_field(teams.values(), [c.snapshot for c in contenders if c.snapshot], [division], ())
+    return division, teams
+
+
 def play_friendly(
     game: Game,
     lineup: Lineup,
@@ -71,18 +106,9 @@ def play_friendly(
 ) -> float:
     """Play and store `values["games"]` games. Returns the busiest worker's seconds of play."""
     programs = [contender.program for contender in contenders]
-    by_hand = [program for program in programs if isinstance(program, External)]
+    by_hand = any(isinstance(program, External) for program in programs)
     conditions = conditions_from(values)
-    settings = {"games": values["games"], **asdict(conditions), **lineup.options}
-    settings |= {"external_clock": by_hand[0].clocked} if by_hand else {}
-    teams = {
-        team: Team(team, bot=program.hash, label=snapshot.manifest.name if snapshot else "")
-        for team, snapshot, program in contenders
-    }
-    division = Division("play", game.title, (lineup,), labels=game.labels(lineup))
-    store.begin("play", game.name, values["seed"], settings)
-    store.note(isolation=site.isolation)
-    store.set_field(teams.values(), [c.snapshot for c in contenders if c.snapshot], [division], ())
+    division, teams = begin_friendly(game, [lineup], contenders, values, site, store)
 
     # A bot that was launched by hand plays every game, and nobody wants to launch it twice.
     size = values["games"] if by_hand else _BATCH_SIZE

@@ -103,7 +103,7 @@ class Match:
                 else:
                     moves[index] = self._charge(index, Failure("illegal", problem), lost)
             else:
-                moves[index] = self._charge(index, _failure_of(answer), lost)
+                moves[index] = self._charge(index, failure_of(answer), lost)
             allowances[index].spend(charged)
             record_time(charged)
             times = self._side_times[sides[index]]
@@ -139,7 +139,7 @@ class Match:
         return move
 
 
-def _failure_of(answer: Move | Failure) -> Failure:
+def failure_of(answer: Move | Failure) -> Failure:
     if isinstance(answer, Failure):
         return answer
     reason = f": {answer.error[:_LONGEST_ERROR]}" if answer.error else " by sending nil"

@@ -1,0 +1,104 @@
+"""Plays a comparison. Batches and looks follow from the settings alone, never from the workers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import tee
+from typing import Any
+
+from hushroom.bots.unusable import Unusable
+from hushroom.comparing.sequential import Difference, SequentialTest
+from hushroom.comparing.tally import Tally
+from hushroom.competition.friendly import Contender, begin_friendly
+from hushroom.competition.observer import Observer
+from hushroom.competition.schedule import batches_of
+from hushroom.competition.settings import conditions_from, worker_count
+from hushroom.errors import InputError
+from hushroom.games import Entrant, Game, Lineup
+from hushroom.record import GameRecord
+from hushroom.results.store import BatchPlan, Store
+from hushroom.running.jobs import Batch, TrialLaunch
+from hushroom.running.pool import LocalPool, Pool, in_order
+from hushroom.table.capacity import workers_that_fit
+from hushroom.table.launch import Program
+from hushroom.table.site import Site
+
+
+def batch_size(most_deals: int) -> int:
+    """Small enough to stop early, and large enough to be worth launching the bots for."""
+    return min(max(20, most_deals // 10), 100)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    game: Game
+    lineups: Sequence[Lineup]
+    contenders: Sequence[Contender]
+    """The pair, and then their company."""
+    values: Mapping[str, Any]
+    observer: Observer
+
+    def play(self, site: Site, store: Store) -> tuple[Tally, Difference]:
+        self._respect_only()
+        most = self.values["games"]
+        seats = max(len(lineup.sides) for lineup in self.lineups)
+        workers = workers_that_fit(seats, worker_count(self.values))
+        with LocalPool(site, workers, self.observer.hear) as pool:
+            self._try_launching(pool)
+            facts = self.game, self.lineups, self.contenders, self.values
+            division, teams = begin_friendly(*facts, site, store)
+            self.observer.status(self.game.title)
+            self.observer.expect(most * len(self.lineups))
+            plans = batches_of(division, teams, most, batch_size(most))
+            result = self._until_clear(self._deals(plans, pool, store))
+        store.note(complete=True)
+        return result
+
+    def _until_clear(
+        self, deals: Iterator[list[tuple[Lineup, GameRecord]]]
+    ) -> tuple[Tally, Difference]:
+        most = self.values["games"]
+        test = SequentialTest(batch_size(most), most)
+        tally = Tally([each.team for each in self.contenders[:2]])
+        while True:
+            tally.add_deal(next(deals))
+            if tally.deals in test.looks:
+                difference, enough = test.look(tally.deals, tally.differences())
+                if enough:
+                    return tally, difference
+
+    def _deals(
+        self, plans: Iterator[BatchPlan], pool: Pool, store: Store
+    ) -> Iterator[list[tuple[Lineup, GameRecord]]]:
+        """Each deal's games, one for each lineup."""
+        plans, same_plans = tee(plans)
+        batches: list[list[tuple[Lineup, GameRecord]]] = []
+        for key, (played, _) in enumerate(in_order(pool, map(self._job, same_plans))):
+            store.add(plan := next(plans), played)
+            self.observer.finished(key, len(played.games))
+            batches.append([(plan.lineup, record) for record in played.games])
+            if len(batches) == len(self.lineups):
+                yield from map(list, zip(*batches, strict=True))
+                batches = []
+
+    def _job(self, plan: BatchPlan) -> Batch:
+        programs = {each.team: each.program for each in self.contenders}
+        seated = [programs[team] for team in plan.lineup.teams]
+        facts = self.values["seed"], plan.deals, conditions_from(self.values)
+        return Batch(self.game.name, plan.lineup, seated, *facts)
+
+    def _try_launching(self, pool: Pool) -> None:
+        trials = {
+            team: TrialLaunch(program, conditions_from(self.values))
+            for team, _, program in self.contenders
+            if isinstance(program, Program)
+        }
+        for team, (tried, _) in zip(trials, in_order(pool, trials.values()), strict=True):
+            if tried.failure:
+                raise Unusable(f"{team} cannot play. It {tried.failure.text}.", tried.output)
+
+    def _respect_only(self) -> None:
+        for team, snapshot, _ in self.contenders:
+            entrant = Entrant(team, snapshot.manifest.only if snapshot else {})
+            if not all(entrant.plays(**each.options) for each in self.lineups):
+                wanted = ", ".join(f"{key} = {value}" for key, value in entrant.only.items())
+                raise InputError(f"{team} plays only with {wanted}. Give the flags for that.")
