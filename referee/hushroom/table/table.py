@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple, Self
 
 from hushroom.table.conditions import Conditions
+from hushroom.table.door import Door
 from hushroom.table.external import External, ExternalSeat
 from hushroom.table.launch import Program, end_all_children
 from hushroom.table.output import Log
@@ -64,6 +65,7 @@ class Table:
         self.logs: list[SeatLog] = []
         self._programs = programs
         self._first_deals: dict[int, int] = {}
+        self._doors: dict[int, Door] = {}
         self._poller = Poller()
         self._waiting: set[Seat] = set()
         self._surroundings = Surroundings(host.site, conditions, self._poller, self._waiting)
@@ -75,6 +77,8 @@ class Table:
 
     def __exit__(self, *_: object) -> None:
         self.dismiss(list(self.seats))
+        for door in self._doors.values():
+            door.close()
         self._poller.close()
         self.host.placement.release(())
         end_all_children()
@@ -141,8 +145,10 @@ class Table:
     def _new_seat(self, index: int) -> Seat:
         program, label = self._programs[index], self.labels[index]
         if isinstance(program, External):
+            if index not in self._doors:
+                self._doors[index] = program.open_door(self.host.site.root, len(self._doors))
             notify = partial(self.host.tell, "notice", label)
-            return ExternalSeat(self._surroundings, program, label, notify)
+            return ExternalSeat(self._surroundings, program, self._doors[index], label, notify)
         cap = min(LOG_BYTES, _ALL_LOGS_BYTES // len(self._programs))
         echo = partial(self.host.tell, "output", label) if self.echo else None
         seat = self.seat_class(self._surroundings, Log(cap, echo))
