@@ -1,4 +1,4 @@
-"""Regenerate the champion's tables.npz.
+"""Regenerate the champion's tables.npz, in about a minute.
 
     python -m scripts.guess_my_hand.train
 
@@ -7,9 +7,10 @@ let every hand pick its best pattern, reshape each pattern to suit the hands tha
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -17,28 +18,37 @@ from scipy.special import expit, logit
 
 from hushroom_bots.guess_my_hand.champion import codebook
 from hushroom_bots.guess_my_hand.champion.arrays import Numbers
-from hushroom_bots.guess_my_hand.champion.codebook import STEPS, Table
+from hushroom_bots.guess_my_hand.champion.codebook import STEPS
+from hushroom_bots.guess_my_hand.champion.tables import TABLES_FILE, Table
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """How one turn's tables are fitted."""
+    """How one turn's tables are fitted. The weights are in points, and were found by trial."""
 
     patterns: int = 1
-    blur: float = 0.055
-    foresight: float = 0.11
+    """Patterns for each card. More of them waste fewer bits, but leave partner unsure which."""
+    blur: float = 0.03
+    """How far the reader's private knowledge moves its belief in a card."""
+    foresight: float = 0.2
+    """The weight of sharper beliefs in every card, named or not, which pay on later turns."""
     evenness: float = 0.7
+    """The weight of using all patterns equally often: half a point a bit, in nats."""
+    thrift: float = 0.3
+    """The weight of not saying what the reader can tell from its own cards."""
 
 
-RECIPES = (Recipe(), Recipe(), Recipe(), Recipe(), Recipe(4))
-UNITS = 100
-"""Rewards are stored in whole hundredths of a point."""
-BATCH = 10_000
+RECIPES = (Recipe(), Recipe(), Recipe(), Recipe(3, blur=0.05, foresight=0.35, thrift=0.45))
+UNITS = 200
+"""Rewards and penalties are stored as whole numbers, with this many to a point."""
+BATCH = 2000
+LONGEST_MEMORY = 80
+"""The fit averages over 1 batch at first, whose noise shakes off poor optima, and this many last."""
 
 
 @dataclass(frozen=True)
 class Sample:
-    """One seat's view of many deals: [deal, rank]."""
+    """One seat's cards in many deals: [deal, rank]."""
 
     held: Numbers
     opposed: Numbers
@@ -49,77 +59,96 @@ class Sample:
         return Sample(self.held[start : start + BATCH], self.opposed[start : start + BATCH])
 
     def choices(self, reward: Numbers, penalty: Numbers) -> Numbers:
-        """The pattern that each hand picks, as a row of these [pattern * exposed, other] tables."""
-        ranks = self.held.shape[1]
-        must_hold = 1e4 * np.tile(np.eye(ranks), (len(reward) // ranks, 1))
+        """The row that each hand picks, from tables with a row for each pattern of each rank."""
+        must_hold = 1e3 * own_cards(*reward.shape)
         scores = self.held @ (reward + must_hold).T.astype(np.float32)
         scores -= self.opposed @ penalty.T.astype(np.float32)
         choices: Numbers = scores.argmax(axis=1)
         return choices
 
     def tally(self, choices: Numbers, rows: int) -> Numbers:
-        """[held or opposed, choice, rank]: totals over the hands that made each choice."""
+        """[held or opposed, row, rank]: totals over the hands that picked each row."""
         deals = len(choices)
-        chose = csc_array(
-            (np.ones(deals, np.float32), choices, np.arange(deals + 1)), (rows, deals)
-        )
-        return np.array([chose @ self.held, chose @ self.opposed], float)
+        ones = np.ones(deals, np.float32)
+        picked = csc_array((ones, choices, np.arange(deals + 1)), (rows, deals))
+        return np.array([picked @ self.held, picked @ self.opposed], float)
+
+
+def own_cards(rows: int, ranks: int) -> Numbers:
+    """1 where a row meets the card that it exposes."""
+    return np.tile(np.eye(ranks), (rows // ranks, 1))
 
 
 def beliefs(tally: Numbers) -> Numbers:
     """The chance that the sender holds a card which the reader lacks."""
-    held, opposed = tally + 2 * tally.sum(axis=1, keepdims=True) / tally[0].sum() * 10
+    typical_hand = 12 * tally.sum(axis=1, keepdims=True) / tally[0].sum()
+    held, opposed = tally + 2 * typical_hand  # so that a row which nobody picked has beliefs too
     belief: Numbers = held / (held + opposed)
     return belief.clip(0.005, 0.995)
 
 
-def payoffs(tally: Numbers, guess_size: int, recipe: Recipe) -> tuple[Numbers, Numbers]:
-    """Each pattern's rewards and penalties, for a reader who knows these tallies."""
-    rows, ranks = tally.shape[1:]
-    own = np.tile(np.eye(ranks), (rows // ranks, 1))
-    uses = (tally[0] * own).sum(axis=1, keepdims=True) + 1
-    belief, unseen = beliefs(tally), tally.sum(axis=0) / uses * (1 - own)
+def naming_cut(belief: Numbers, unseen: Numbers, guess_size: int, blur: float) -> Numbers:
+    """For each row, the belief above which the reader names a card, by bisection."""
+    cut = np.full((len(belief), 1), 0.5)
+    for step in 0.25 / 2 ** np.arange(10):
+        named = (expit((belief - cut) / blur) * unseen).sum(axis=1, keepdims=True)
+        cut += step * np.sign(named - guess_size)
+    return cut
 
-    cut, step = np.full((rows, 1), 0.5), 0.25
-    for _ in range(14):  # bisect for the belief above which the reader names a card
-        named = expit((belief - cut) / recipe.blur)
-        cut += step * np.sign((named * unseen).sum(axis=1, keepdims=True) - guess_size)
-        step /= 2
+
+def payoffs(tally: Numbers, guess_size: int, recipe: Recipe) -> tuple[Numbers, Numbers]:
+    """Each row's rewards and penalties, for a reader who knows these tallies."""
+    own = own_cards(*tally.shape[1:])
+    uses = (tally[0] * own).sum(axis=1, keepdims=True)
+    usually_unseen = tally.sum(axis=(0, 1)) / uses.sum()
+    unseen = ((tally.sum(axis=0) + 2 * usually_unseen) / (uses + 2)).clip(0.01, 0.99)
+    belief = beliefs(tally)
+    cut = naming_cut(belief, unseen * (1 - own), guess_size, recipe.blur)
+
     # A card is worth a convex function of the belief in it. The tangent there gives its payoffs.
     worth = recipe.blur * np.logaddexp(0, (belief - cut) / recipe.blur)
+    named = expit((belief - cut) / recipe.blur)
     reward = worth + (1 - belief) * named + recipe.foresight * np.log(belief)
     penalty = belief * named - worth - recipe.foresight * np.log(1 - belief)
-    return np.where(own, guess_size * cut, reward), penalty * (1 - own)
+
+    # How much lacking a card, or holding it, makes the reader expect this row anyway.
+    if_unseen = recipe.thrift * np.log(unseen / usually_unseen)
+    if_seen = recipe.thrift * np.log((1 - unseen) / (1 - usually_unseen)) * (1 - own)
+    waste = if_unseen - if_seen
+    base = guess_size * cut - if_seen.sum(axis=1, keepdims=True)
+    return np.where(own, base, reward) - waste, (penalty + waste) * (1 - own)
+
+
+def first_rewards(sample: Sample, patterns: int, rng: np.random.Generator) -> Numbers:
+    """Random patterns. If a likes b then b dislikes a, which spreads out each hand's scores."""
+    usual = sample.held.mean(axis=0)
+    noise = rng.normal(size=(patterns, len(usual), len(usual)))
+    reward: Numbers = np.vstack(np.sign(noise - noise.mT) * np.sqrt(usual * (1 - usual)))
+    head_start = reward @ usual + 3 * np.tile(usual, patterns)  # often held means often picked
+    reward -= own_cards(*reward.shape) * head_start[:, None]
+    return reward
 
 
 def fit(
     sample: Sample, guess_size: int, recipe: Recipe, rounds: int, rng: np.random.Generator
 ) -> tuple[Numbers, Numbers]:
-    ranks = sample.held.shape[1]
-    rows = recipe.patterns * ranks
-    own = np.tile(np.eye(ranks), (recipe.patterns, 1))
-    # If a likes b, let b dislike a. Then a hand's scores spread out, and its best is higher.
-    noise = rng.normal(size=(recipe.patterns, ranks, ranks))
-    usual = sample.held.mean(axis=0)
-    reward = (
-        np.sign(noise - noise.swapaxes(1, 2)).reshape(rows, ranks) * (usual * (1 - usual)) ** 0.5
-    )
-    reward -= own * (reward @ usual + 3 * usual[np.arange(rows) % ranks])[:, None]
-    penalty, bonus, tally = np.zeros_like(reward), np.zeros((rows, 1)), np.zeros((2, rows, ranks))
+    reward = first_rewards(sample, recipe.patterns, rng)
+    rows, ranks = reward.shape
+    penalty, bonus, tally = np.zeros_like(reward), np.zeros(rows), np.zeros((2, rows, ranks))
     for number in range(rounds):
         batch = sample.batch(number)
         choices = batch.choices(reward, penalty)
-        memory = 1 - 1 / (1 + 12 * (number / rounds) ** 3)  # early noise shakes off poor optima
-        tally = memory * tally + batch.tally(choices, rows)
+        freshness = LONGEST_MEMORY ** -((number / rounds) ** 2) / recipe.patterns
+        tally = (1 - freshness) * tally + batch.tally(choices, rows)
         reward, penalty = payoffs(tally, guess_size, recipe)
-        surprise = -np.log(np.bincount(choices, minlength=rows)[:, None] + 5)
-        bonus += 0.2 * (1 - memory) * (surprise - surprise.mean() - bonus / recipe.evenness)
-        reward += own * bonus
+        rarity = -np.log(np.bincount(choices, minlength=rows) + 1)
+        bonus += 0.2 * freshness * (rarity - rarity.mean() - bonus / recipe.evenness)
+        reward += own_cards(rows, ranks) * bonus[:, None]
     return reward, penalty
 
 
-def train(recipes: tuple[Recipe, ...], deals: int, rounds: int, seed: int = 0) -> Iterator[Table]:
-    rng = np.random.default_rng(seed)
+def train(recipes: Sequence[Recipe], deals: int, rounds: int) -> Iterator[Table]:
+    rng = np.random.default_rng(0)
     owners = rng.permuted(np.tile(np.arange(52, dtype=np.int8) % 4, (deals, 1)), axis=1)
     exposed = np.zeros((deals, 52), bool)
     log_odds = np.full((4, deals, 52), codebook.DEALT_LOG_ODDS, np.int16)
@@ -129,7 +158,7 @@ def train(recipes: tuple[Recipe, ...], deals: int, rounds: int, seed: int = 0) -
         own, partners = log_odds[seat], log_odds[seat - 2]
         ranked = codebook.ranking(own, partners, exposed)[:, :ranks]
         held = (owners[deal, ranked] == seat).astype(np.float32)
-        share = codebook.opponents_share(partners[deal, ranked].astype(np.float32))
+        share = codebook.chance(-partners[deal, ranked].astype(np.float32))
         sample = Sample(held, (1 - held) * share)
 
         reward, penalty = fit(sample, 12 - turn, recipes[turn], rounds, rng)
@@ -144,8 +173,8 @@ def train(recipes: tuple[Recipe, ...], deals: int, rounds: int, seed: int = 0) -
         yield table
 
 
-def save(tables: list[Table], path: Path) -> None:
-    arrays = {
+def save(tables: Sequence[Table], path: Path) -> None:
+    arrays: dict[str, Any] = {
         f"{name}{place}": values
         for place, table in enumerate(tables)
         for name, values in table._asdict().items()
@@ -155,9 +184,9 @@ def save(tables: list[Table], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Regenerate the champion's tables.")
-    parser.add_argument("--batches", type=int, default=40, help=f"of {BATCH} deals each")
-    parser.add_argument("--rounds", type=int, default=400)
-    parser.add_argument("--out", type=Path, default=codebook.TABLES_FILE)
+    parser.add_argument("--batches", type=int, default=150, help=f"of {BATCH} deals each")
+    parser.add_argument("--rounds", type=int, default=1500)
+    parser.add_argument("--out", type=Path, default=TABLES_FILE)
     arguments = parser.parse_args()
     save(list(train(RECIPES, arguments.batches * BATCH, arguments.rounds)), arguments.out)
 

@@ -1,18 +1,21 @@
 """The champion's two moves."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from hushroom_bots.guess_my_hand.champion.arrays import Cards, Hands, Numbers
+from hushroom_bots.guess_my_hand.champion.arrays import Cards
 from hushroom_bots.guess_my_hand.champion.codebook import Codebook
 from hushroom_bots.guess_my_hand.champion.guessing import best_guess
-from hushroom_bots.guess_my_hand.champion.partner import PartnerReader
+from hushroom_bots.guess_my_hand.champion.opponents import overheard_weights
+from hushroom_bots.guess_my_hand.champion.partner import PartnerReader, Scored
 from hushroom_sdk import DECK, CardTurn, GuessMyHandBot
 from hushroom_sdk.guess_my_hand import SEATS
 
 NUMBER = {card: number for number, card in enumerate(DECK)}
 
 
-def numbers(cards: list[str] | tuple[str, ...]) -> Cards:
+def numbers(cards: Sequence[str]) -> Cards:
     return np.array([NUMBER[card] for card in cards])
 
 
@@ -23,13 +26,15 @@ class Champion(GuessMyHandBot):
 
     def expose(self, turn: CardTurn) -> str:
         self.catch_up(turn)
-        rule = self.codebook.rule(len(turn.history))
-        merits = rule.merits(numbers(self.dealt), np.ones((13, 1), np.float32))
-        return self.dealt[merits.argmax()]
+        merits = self.codebook.rule(len(turn.history)).for_rows(numbers(self.dealt))
+        return self.dealt[merits(np.ones((13, 1), np.float32)).argmax()]
 
     def guess(self, turn: CardTurn) -> list[str]:
         self.catch_up(turn)
-        hands, weights = self.partners_hands(turn)
+        hands, weights = self.read_partner(turn).possible_hands()
+        position, seat = self.codebook.positions[-1], SEATS.index(self.seat)
+        if len(weights) > 1:
+            weights = weights * overheard_weights(position, seat, numbers(turn.unseen), hands)
         return [turn.unseen[row] for row in best_guess(hands, weights, turn.number)]
 
     def catch_up(self, turn: CardTurn) -> None:
@@ -37,12 +42,11 @@ class Champion(GuessMyHandBot):
         for _, card in turn.history[len(self.codebook.history) :]:
             self.codebook.record(NUMBER[card])
 
-    def partners_hands(self, turn: CardTurn) -> tuple[Hands, Numbers]:
-        """Hands that partner may hold, with a row for each unseen card, and their weights."""
+    def read_partner(self, turn: CardTurn) -> PartnerReader:
         guesses = [
-            (number, (numbers(guess.cards), guess.correct))
+            Scored(number, numbers(guess.cards).tolist(), guess.correct)
             for number, guess in enumerate(turn.guesses, 1)
             if guess.correct is not None
         ]
-        partner, unseen = SEATS.index(self.partner), numbers(turn.unseen)
-        return PartnerReader(self.codebook, partner, unseen, guesses, self.sampler).possible_hands()
+        partner = SEATS.index(self.partner)
+        return PartnerReader(self.codebook, partner, numbers(turn.unseen), guesses, self.sampler)

@@ -1,6 +1,7 @@
 """Work out which hands partner may hold, and how likely each is."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,14 @@ STRANGER = 0.02
 """The assumed chance that partner does not use this codebook at all."""
 
 
+class Scored(NamedTuple):
+    """An earlier guess."""
+
+    turn: int
+    named: list[int]
+    correct: int
+
+
 class PartnerReader:
     """What one guess has to go on."""
 
@@ -28,44 +37,45 @@ class PartnerReader:
         codebook: Codebook,
         partner: int,
         unseen: Cards,
-        guesses: Sequence[tuple[Cards, int]],
+        guesses: Sequence[Scored],
         rng: np.random.Generator,
     ) -> None:
-        places = range(partner, len(codebook.history), 4)
-        self.rules = [codebook.rule(place) for place in places]
         self.unseen = len(unseen)
         self.cards = np.concatenate([unseen, codebook.history[partner::4]])
-        self.clues = [self._clue(turn, *guess) for turn, guess in guesses]
+        places = range(partner, len(codebook.history), 4)
+        self.rules = [codebook.rule(place).for_rows(self.cards) for place in places]
+        self.clues = [self._clue(*guess) for guess in guesses]
         self.rng = rng
 
     def possible_hands(self) -> tuple[Hands, Numbers]:
         """Hands, with a row for each unseen card, and a weight for each hand."""
-        hands = self._obedient_hands()
+        hands = self.obedient_hands(len(self.rules))
         if hands.size:
             return hands[: self.unseen], np.ones(hands.shape[1])
         batches = list(self._search(MOST_TRIED_IN_DOUBT))
         weights = np.concatenate([self._weigh_in_doubt(batch) for batch in batches])
         return np.hstack(batches)[: self.unseen], weights
 
-    def _clue(self, turn: int, named: Cards, correct: int) -> Clue:
-        still_hidden = np.isin(self.cards, named)
-        still_hidden[self.unseen : self.unseen + turn] = False
-        return Clue(sum(1 << int(row) for row in np.flatnonzero(still_hidden)), correct)
+    def _clue(self, turn: int, named: list[int], correct: int) -> Clue:
+        counted = set(named) - set(self.cards[self.unseen : self.unseen + turn].tolist())
+        rows = [row for row, card in enumerate(self.cards.tolist()) if card in counted]
+        return Clue(sum(1 << row for row in rows), correct)
 
     def _search(self, limit: int) -> Iterator[Hands]:
         return hands_that_fit(self.unseen, len(self.rules), self.clues, limit, self.rng)
 
-    def _obeys(self, turn: int, hands: Hands) -> Numbers:
+    def obeys(self, turn: int, hands: Hands) -> Numbers:
         """Whether each hand would have exposed what partner did, on a turn counted from 0."""
-        merits = self.rules[turn].merits(self.cards, hands)
+        merits = self.rules[turn](hands)
         obeys: Numbers = merits[self.unseen + turn] == merits.max(axis=0)
         return obeys
 
-    def _obedient_hands(self) -> Hands:
+    def obedient_hands(self, turns: int) -> Hands:
+        """Dealt hands that would have made partner's exposures on this many first turns."""
         found, count = [np.zeros((len(self.cards), 0), np.float32)], 0
         for hands in self._search(MOST_TRIED):
-            for turn in range(len(self.rules)):
-                hands = hands[:, self._obeys(turn, hands)]
+            for turn in range(turns):
+                hands = hands[:, self.obeys(turn, hands)]
             found.append(hands)
             count += hands.shape[1]
             if count >= ENOUGH:
@@ -76,5 +86,5 @@ class PartnerReader:
         """No hand explains every exposure, so partner either slipped or is a stranger."""
         weights = np.ones(hands.shape[1])
         for turn in range(len(self.rules)):  # in multiples of a random exposure's chance
-            weights *= SLIP + (1 - SLIP) * (13 - turn) * self._obeys(turn, hands)
+            weights *= SLIP + (1 - SLIP) * (13 - turn) * self.obeys(turn, hands)
         return STRANGER + (1 - STRANGER) * weights

@@ -13,7 +13,7 @@ from hushroom_bots.guess_my_hand.champion.arrays import Hands, Numbers
 
 LISTED_HALF = 15
 """A half of this many cards has all its subsets listed, which holds from turn 3 on."""
-SAMPLED_SUBSETS = 8192
+SAMPLED_SUBSETS = 16_384
 """A bigger half has this many drawn at random."""
 BATCH = 2048
 """Hands are yielded in batches that fit the processor's cache."""

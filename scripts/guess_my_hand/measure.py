@@ -1,0 +1,119 @@
+"""Measure the champion in one process, as it is or with other constants or tables.
+
+python -m scripts.guess_my_hand.measure strangers --games 2000 --seed final
+python -m scripts.guess_my_hand.measure mirror --set opponents.SAME_CODEBOOK=0
+"""
+
+import argparse
+import ast
+import importlib
+import random
+import statistics
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from hushroom_bots.guess_my_hand.champion import Champion, tables
+from hushroom_bots.guess_my_hand.random import RandomPlayer
+from hushroom_protocol import Message
+from hushroom_sdk import CardTurn
+from scripts.inprocess import Tamper, play
+
+SCENES = {
+    "strangers": "against random opponents",
+    "mirror": "against champions",
+    "slip": "against random opponents, with one of North's first four exposures made at random",
+    "stranger-partner": "against random opponents, when South exposes at random",
+}
+OPEN_TURNS = 6
+"""After this many turns nearly every guess is perfect."""
+
+
+class Estimate(NamedTuple):
+    mean: float
+    margin: float
+    """Half the width of the 95% interval."""
+
+    def __str__(self) -> str:
+        return f"{self.mean:.2f} ± {self.margin:.2f}"
+
+
+def estimate(values: Sequence[float]) -> Estimate:
+    return Estimate(statistics.fmean(values), 1.96 * statistics.stdev(values) / len(values) ** 0.5)
+
+
+def tampering(scene: str, deal: int) -> Tamper | None:
+    """The driver asks once for a seat's exposure and once for its guess. Spoil only the first."""
+    if scene == "slip":
+        due = {(random.Random(deal).randint(1, 4), 0)}
+    elif scene == "stranger-partner":
+        due = {(turn, 2) for turn in range(1, 13)}
+    else:
+        return None
+
+    def tamper(turn: int, seat: int) -> bool:
+        spoil = (turn, seat) in due
+        due.discard((turn, seat))
+        return spoil
+
+    return tamper
+
+
+def measure(scene: str, games: int, seed: str) -> None:
+    seconds: list[float] = []
+    counts: dict[str, list[list[int]]] = {seat: [] for seat in "NESW"}
+
+    class Watched(Champion):
+        def act(self, request: Message) -> str | list[str] | None:
+            start = time.process_time()
+            move = super().act(request)
+            seconds.append(time.process_time() - start)
+            return move
+
+        def guess(self, turn: CardTurn) -> list[str]:
+            if turn.number == OPEN_TURNS + 1:
+                counts[self.seat].append([guess.correct or 0 for guess in turn.guesses])
+            return super().guess(turn)
+
+    bots = [Watched, Watched if scene == "mirror" else RandomPlayer]
+    played = [play(bots, seed, deal, tampering(scene, deal)) for deal in range(1, games + 1)]
+    scores = [game.scores[0] or 0 for game in played]
+    print(f"North and South, {SCENES[scene]}: {estimate(scores)} in {games} games")
+    for seat in "NS":
+        means = (statistics.fmean(turn) for turn in zip(*counts[seat], strict=True))
+        print(f"  right cards for {seat} by turn:", *(f"{mean:.2f}" for mean in means))
+    seats = sum(map(len, counts.values()))
+    print(f"  processor seconds: {sum(seconds) / seats:.3f} a seat, {max(seconds):.3f} worst move")
+    print(f"  faults: {sum(len(game.faults) for game in played)}")
+
+
+def override(assignment: str) -> None:
+    try:
+        name, value = assignment.split("=", 1)
+        module_name, constant = name.split(".")
+        module = importlib.import_module(f"hushroom_bots.guess_my_hand.champion.{module_name}")
+        getattr(module, constant)
+        setattr(module, constant, ast.literal_eval(value))
+    except (ValueError, ImportError, AttributeError, SyntaxError) as error:
+        raise SystemExit(f"Cannot set {assignment}: {error}. Try partner.ENOUGH=3000.") from None
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure the Guess My Hand champion.")
+    parser.add_argument("scene", choices=SCENES)
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--seed", default="tuning")
+    parser.add_argument("--set", action="append", default=[], metavar="MODULE.CONSTANT=VALUE")
+    parser.add_argument("--tables", type=Path, default=tables.TABLES_FILE, help="from train --out")
+    arguments = parser.parse_args()
+    if arguments.games < 2:
+        parser.error("an interval needs --games 2 or more")
+    tables.TABLES_FILE = arguments.tables
+    for assignment in arguments.set:
+        override(assignment)
+    measure(arguments.scene, arguments.games, arguments.seed)
+
+
+if __name__ == "__main__":
+    main()
