@@ -6,15 +6,16 @@ from itertools import tee
 from typing import Any
 
 from hushroom.bots.unusable import Unusable
-from hushroom.comparing.sequential import Difference, SequentialTest
+from hushroom.comparing.sequential import FIRST_LOOK, Difference, SequentialTest
 from hushroom.comparing.tally import Tally
 from hushroom.competition.friendly import Contender, begin_friendly
 from hushroom.competition.observer import Observer
 from hushroom.competition.schedule import batches_of
 from hushroom.competition.settings import conditions_from, worker_count
 from hushroom.errors import InputError
-from hushroom.games import Entrant, Game, Lineup
+from hushroom.games import Division, Entrant, Game, Lineup
 from hushroom.record import GameRecord
+from hushroom.results.reader import Team
 from hushroom.results.store import BatchPlan, Store
 from hushroom.running.jobs import Batch, TrialLaunch
 from hushroom.running.pool import LocalPool, Pool, in_order
@@ -23,9 +24,13 @@ from hushroom.table.launch import Program
 from hushroom.table.site import Site
 
 
-def batch_size(most_deals: int) -> int:
-    """Small enough to stop early, and large enough to be worth launching the bots for."""
-    return min(max(20, most_deals // 10), 100)
+def _plans(division: Division, teams: Mapping[str, Team], most: int) -> Iterator[BatchPlan]:
+    """Batches grow with the gaps between looks, since each one launches the bots anew."""
+    done = 0
+    for size, last in ((FIRST_LOOK, 2), (2 * FIRST_LOOK, 4), (4 * FIRST_LOOK, most)):
+        end = min(last * FIRST_LOOK, most)
+        yield from (p for p in batches_of(division, teams, end, size) if p.deals.start > done)
+        done = end
 
 
 @dataclass(frozen=True)
@@ -48,16 +53,14 @@ class Comparison:
             division, teams = begin_friendly(*facts, site, store)
             self.observer.status(self.game.title)
             self.observer.expect(most * len(self.lineups))
-            plans = batches_of(division, teams, most, batch_size(most))
-            result = self._until_clear(self._deals(plans, pool, store))
+            result = self._until_clear(self._deals(_plans(division, teams, most), pool, store))
         store.note(complete=True)
         return result
 
     def _until_clear(
         self, deals: Iterator[list[tuple[Lineup, GameRecord]]]
     ) -> tuple[Tally, Difference]:
-        most = self.values["games"]
-        test = SequentialTest(batch_size(most), most)
+        test = SequentialTest(self.values["games"])
         tally = Tally([each.team for each in self.contenders[:2]])
         while True:
             tally.add_deal(next(deals))

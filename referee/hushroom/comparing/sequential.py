@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from hushroom.results.statistics import ALPHA
 
+FIRST_LOOK = 25
 _TAIL_FACTOR = 3.18
 _ROUNDING = 1e-9
-DEALS_TO_CALL_IDENTICAL = 80
+_DEALS_TO_CALL_IDENTICAL = 100
 
 
 class Difference(NamedTuple):
@@ -34,10 +35,10 @@ class Difference(NamedTuple):
 
 
 class SequentialTest:
-    """It looks after `first` deals, each time that they double, and after the `most`."""
+    """It looks after FIRST_LOOK deals, each time that they double, and after the `most`."""
 
-    def __init__(self, first: int, most: int) -> None:
-        early = [first << k for k in range(most.bit_length()) if first << k < most]
+    def __init__(self, most: int) -> None:
+        early = [FIRST_LOOK << k for k in range(most.bit_length()) if FIRST_LOOK << k < most]
         # The last look gets half, since it alone can find a small difference.
         self.looks = {deals: ALPHA / 2 / len(early) for deals in early}
         self.looks[most] = ALPHA / 2 if early else ALPHA
@@ -46,7 +47,7 @@ class SequentialTest:
     def look(self, deals: int, differences: Sequence[float]) -> tuple[Difference, bool]:
         """The estimate, and whether to stop. Deals that lack a score have no difference."""
         found = _estimate(differences, threshold(self.looks[deals]))
-        no_news = found.identical and len(differences) >= DEALS_TO_CALL_IDENTICAL
+        no_news = found.identical and len(differences) >= _DEALS_TO_CALL_IDENTICAL
         return found, bool(found.sign) or no_news or deals == max(self.looks)
 
 
