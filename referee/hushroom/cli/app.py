@@ -12,13 +12,14 @@ from hushroom.cli.compare import compare
 from hushroom.cli.compete import compete
 from hushroom.cli.debug import debug
 from hushroom.cli.demo import demo
+from hushroom.cli.doctor import doctor
 from hushroom.cli.new import new
 from hushroom.cli.play import play
 from hushroom.cli.replay import replay
 from hushroom.cli.results import appeal, export, reveal, standings
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "First steps": [demo],
+    "First steps": [demo, doctor],
     "Writing a bot": [new, check, play, compare, debug],
     "Running a class": [compete, standings, export, audit, appeal, reveal],
     "Looking at results": [replay],

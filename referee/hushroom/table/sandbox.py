@@ -80,6 +80,11 @@ def sandbox_problem() -> str | None:
     return f"bubblewrap failed ({done.stderr.strip() or done.returncode}). {remedy}"
 
 
+def lacking_options() -> list[str]:
+    """What an older bubblewrap works without, less strictly."""
+    return [option for option in ("--size", "--disable-userns") if not _offers(option)]
+
+
 @cache
 def _common_arguments() -> tuple[str, ...]:
     arguments = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent"]
