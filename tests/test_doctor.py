@@ -1,5 +1,6 @@
 import resource
 import subprocess
+from itertools import pairwise
 
 from tests.support import HUSHROOM, hushroom_json, require, require_sandbox, write
 
@@ -27,10 +28,9 @@ def test_each_lack_comes_with_its_remedy(tmp_path):
         text=True,
         check=True,
     ).stdout
-    lines = printed.splitlines()
     lacks = {
         line.split()[1]: (line, remedy)
-        for line, remedy in zip(lines, lines[1:], strict=False)
+        for line, remedy in pairwise(printed.splitlines())
         if line.startswith("LACK")
     }
     for name, cause, remedy in [

@@ -31,3 +31,9 @@ def test_a_heartbeat_is_answered():
     reader = zmtp.Reader()
     assert reader.feed(DEALER_OPENING + zmtp.frame(b"\x04PING\0\0abc", 4)) == []
     assert reader.replies == zmtp.frame(b"\x04PONGabc", 4)
+
+
+def test_a_message_stands_though_the_same_read_goes_on_to_break_the_stream():
+    reader = zmtp.Reader()
+    assert reader.feed(DEALER_OPENING + zmtp.frame(b"move") + b"\xff") == [b"move"]
+    assert "not a ZeroMQ frame" in str(reader.broken)

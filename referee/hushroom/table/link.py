@@ -100,11 +100,7 @@ class Link:
 
     def _take(self, data: bytes) -> None:
         reader = self._reader
-        try:
-            self.inbox.extend(reader.feed(data))
-        except ProtocolError as error:
-            self._end(Failure("protocol", str(error)))
-            return
+        self.inbox.extend(reader.feed(data))
         self._bytes_read += len(data)
         if (
             len(self.inbox) > MAX_UNREAD_MESSAGES
@@ -113,6 +109,8 @@ class Link:
         ):
             self.inbox.clear()
             self._end(Failure("limit", "flooded the referee with messages that nobody asked for"))
+        elif reader.broken:
+            self._end(Failure("protocol", str(reader.broken)))
         elif reader.replies:
             self._unsent += reader.replies
             reader.replies = b""

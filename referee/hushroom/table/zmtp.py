@@ -31,6 +31,8 @@ class Reader:
         self.frames_read = 0
         self.replies = b""
         """What the peer is owed for its heartbeats. The caller sends and clears it."""
+        self.broken: ProtocolError | None = None
+        """Why the stream cannot be read any further. The caller must then stop feeding it."""
         self._buffer = bytearray()
         self._greeted = False
         self._ready = False
@@ -38,10 +40,7 @@ class Reader:
         self._in_spoiled_message = False
 
     def feed(self, data: bytes) -> list[bytes | ProtocolError]:
-        """The messages that these bytes complete. A bad one is returned as its error.
-
-        Raises ProtocolError if the stream cannot be read any further.
-        """
+        """The messages that these bytes complete. A bad one is returned as its error."""
         if (
             len(data) > 2
             and data[0] == 0
@@ -52,9 +51,12 @@ class Reader:
             return [data[2:]]  # nearly every read is one whole short message
         self._buffer += data
         messages: list[bytes | ProtocolError] = []
-        if self._greeted or self._read_greeting():
-            while self._read_frame(messages):
-                self.frames_read += 1
+        try:
+            if self._greeted or self._read_greeting():
+                while self._read_frame(messages):
+                    self.frames_read += 1
+        except ProtocolError as error:
+            self.broken = error  # what came before it stands, as it would in an earlier read
         return messages
 
     def _read_greeting(self) -> bool:
