@@ -10,13 +10,15 @@ MAX_MESSAGE_BYTES = 64 * 1024
 # msgpack reserves room for the length that a header claims, so nested headers need a bound.
 MAX_ITEMS = 4096
 
+_pack = msgpack.Packer().pack  # packb would make a new packer, and its buffer, for each message
+
 
 class ProtocolError(Exception):
     """The peer broke the protocol. The text says how, in words for its author."""
 
 
 def encode(message: Message) -> bytes:
-    return msgpack.packb(message)
+    return _pack(message)
 
 
 def decode(frame: bytes) -> Message:

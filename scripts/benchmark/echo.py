@@ -12,7 +12,7 @@ import zmq
 
 
 def answer(endpoint: str) -> None:
-    socket = zmq.Context.instance().socket(zmq.DEALER)
+    socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
     socket.connect(endpoint)
     socket.send(b"")
     while frame := socket.recv():

@@ -96,12 +96,12 @@ def test_a_link_never_brings_in_a_file_from_outside(tmp_path, site):
     assert len({snapshot.hash for snapshot in snapshots}) == 1
 
 
-def test_a_lone_script_brings_what_it_uses_unless_it_must_stand_alone(tmp_path, site):
+def test_a_lone_script_brings_only_what_it_imports_unless_it_must_stand_alone(tmp_path, site):
     bot = write(tmp_path / "bot.py", "import helper\nopen('weights.json')\n")
     write(tmp_path / "helper.py", "from tables import big")
     for name in ("tables/big.py", "weights.json", "rival.py"):
         write(tmp_path / name, "")
-    used = ["bot.py", "bot.toml", "helper.py", "tables/big.py", "weights.json"]
+    used = ["bot.py", "bot.toml", "helper.py", "tables/big.py"]
     assert sorted(snapshot_of(bot, GAME, site).files()) == used
     assert sorted(snapshot_of(bot, GAME, site, alone=True).files()) == used[:2]
 

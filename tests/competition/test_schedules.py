@@ -70,10 +70,12 @@ def test_escape_plays_every_division_and_the_whole_field_again_when_it_changes(t
 
 def test_a_yardstick_is_unranked_and_moves_nobodys_mean(tmp_path):
     folder = make_class(tmp_path / "in", a="pass", b="self.rng.random()")
-    command = ("compete", folder, "--game", "guess-my-hand", "--games", 5, "--out", tmp_path / "r")
-    alone = hushroom_json(*command)["standings"]
+    command = ("compete", folder, "--game", "guess-my-hand", "--games", 5, "--out", folder / "r")
+    first = hushroom_json(*command)
+    alone = first["standings"]
+    assert first["excluded"] == []  # the results and their lock are not taken for teams
     yardstick, *teams = hushroom_json(*command, "--yardsticks", "example")["standings"]
     assert teams == alone
     assert (yardstick["team"], yardstick["rank"]) == ("example (yardstick)", None)
-    seatings = {(game[2], game[3]) for game in stored_games(tmp_path / "r")}
+    seatings = {(game[2], game[3]) for game in stored_games(folder / "r")}
     assert len(seatings) == 30 and all((teams[::-1], deal) in seatings for teams, deal in seatings)

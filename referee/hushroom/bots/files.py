@@ -16,6 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from hushroom.bots.unusable import Unusable
+from hushroom.table.runtime import OUR_PACKAGES
 
 Files = dict[str, bytes]
 """Contents by relative path, with / between its parts."""
@@ -159,30 +160,29 @@ def mend_scripts(files: Files) -> Files:
     return mended
 
 
-def read_with_neighbours(path: Path) -> Files:
-    """A lone script, with the modules beside it that it imports and the files that it names."""
-    folder = path.parent
-    neighbours = [entry for entry in folder.iterdir() if not is_litter(entry.name)]
+def read_with_imports(path: Path) -> Files:
+    """A lone script, with the modules beside it that it imports.
+
+    Other files stay behind: the folder may also hold results, or other teams' work.
+    """
     files = read_files({path.name: path})
-    unread = list(files)
+    unread, seen = list(files), set()
     while unread:
-        data = files[unread.pop()]
-        if b"\0" in data[:1024] or len(data) > 1024 * 1024:
-            continue
-        modules = _imported_names(data)
-        words = set(re.findall(r"[\w.-]+\.\w+", data.decode(errors="replace")))
-        for entry in list(neighbours):
-            imported = entry.name.removesuffix(".py") in modules
-            if entry.is_dir() and imported:
-                new = {f"{entry.name}/{name}": d for name, d in read_folder(entry).items()}
-            elif entry.is_file() and (imported or entry.name in words):
-                new = read_files({entry.name: entry})
-            else:
-                continue
-            neighbours.remove(entry)
-            unread += [name for name in new if name.endswith((".py", ".sh")) and name not in files]
+        name = unread.pop()
+        for module in sorted(_imported_names(files[name]) - seen if name.endswith(".py") else ()):
+            seen.add(module)
+            new = _module_files(path.parent, module)
+            unread += new.keys() - files.keys()
             files |= new
     return files
+
+
+def _module_files(folder: Path, module: str) -> Files:
+    if os.path.isfile(file := folder / f"{module}.py"):
+        return read_files({file.name: file})
+    if module and os.path.isdir(package := folder / module) and any(package.glob("*.py")):
+        return {f"{module}/{name}": data for name, data in read_folder(package).items()}
+    return {}
 
 
 def _imported_names(source: bytes) -> set[str]:
@@ -193,4 +193,4 @@ def _imported_names(source: bytes) -> set[str]:
         return set()
     names = [alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names]
     names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    return {name.partition(".")[0] for name in names} - sys.stdlib_module_names
+    return {name.partition(".")[0] for name in names} - {*sys.stdlib_module_names, *OUR_PACKAGES}

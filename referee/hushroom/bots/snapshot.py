@@ -33,7 +33,7 @@ class Snapshot:
 def snapshot_of(bot: str | Path, game: Game, site: Site, *, alone: bool = False) -> Snapshot:
     """Freeze what the user named: a bundled bot (only if it is a `str`), a file or a folder.
 
-    A lone script takes along the files beside it that it uses, unless it must stand `alone`.
+    A lone script takes along the modules beside it that it imports, unless it must stand `alone`.
     """
     names = bundled_names(game.name)
     if isinstance(bot, str) and bot in names:
@@ -98,9 +98,7 @@ def _files_of(path: Path, game: Game, site: Site, alone: bool) -> Files:
     if course_files := _course_files(path, game):
         return course_files
     if path.is_file() and not reading.is_archive(path):
-        files = (
-            reading.read_files({path.name: path}) if alone else reading.read_with_neighbours(path)
-        )
+        files = reading.read_files({path.name: path}) if alone else reading.read_with_imports(path)
         return with_manifest(reading.mend_scripts(files), main=reading.clean_name(path.name))
     if not (path.is_file() or path.is_dir()):
         raise Unusable(f"{path} is neither a file nor a folder.")

@@ -12,6 +12,7 @@ from hushroom.competition.observer import Observer
 from hushroom.competition.settings import Competition
 from hushroom.errors import HushroomError, InputError
 from hushroom.games import Division, Entrant
+from hushroom.results.database import SIDE_FILE_ENDINGS
 from hushroom.results.reader import Team
 from hushroom.running.jobs import TrialLaunch
 from hushroom.running.pool import Pool, in_order
@@ -83,7 +84,12 @@ class Field:
         submissions = [Submission(team, bot) for team, bot in competition.teams.items()]
         if folder := competition.path("submissions"):
             ours = [*competition.teams.values(), competition.path("out"), competition.path("csv")]
-            spoken_for = {path.resolve() for path in ours if isinstance(path, Path)}
+            spoken_for = {
+                Path(f"{path.resolve()}{ending}")
+                for path in ours
+                if isinstance(path, Path)
+                for ending in ("", *SIDE_FILE_ENDINGS)
+            }
             intake = find_submissions(folder, competition.game, spoken_for)
             submissions += intake.submissions
             if intake.passed_over:

@@ -11,6 +11,7 @@ from hushroom.errors import HushroomError, InputError
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"Hush")
+SIDE_FILE_ENDINGS = (".lock", "-wal", "-shm", "-journal")
 _BUSY_SECONDS = 60
 _OUT_OF_SPACE = ("SQLITE_FULL", "SQLITE_IOERR")
 
