@@ -16,13 +16,14 @@ from hushroom.cli.doctor import doctor
 from hushroom.cli.new import new
 from hushroom.cli.play import play
 from hushroom.cli.replay import replay
+from hushroom.cli.report import report
 from hushroom.cli.results import appeal, export, reveal, standings
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "First steps": [demo, doctor],
     "Writing a bot": [new, check, play, compare, debug],
     "Running a class": [compete, standings, export, audit, appeal, reveal],
-    "Looking at results": [replay],
+    "Looking at results": [report, replay],
 }
 
 app = typer.Typer(

@@ -30,11 +30,12 @@ def demo(
     *,
     flags: Flags,
 ) -> None:
-    """Run a small competition of the bundled bots in every game."""
+    """Run a small competition of the bundled bots in every game, and write its report."""
     given = checked(flags, RUN_SETTINGS)
-    summaries = []
+    summaries, files = [], []
     for game in (find_game(name) for name in game_names() if bundled_names(name)):
         file = out / f"{game.name}.hushroom"
+        files.append(file)
         _remove_earlier_demo(file)
         with Display() as display:
             compete(_competition(game, file, given), display, allow_seen_deals=False)
@@ -44,9 +45,26 @@ def demo(
             else:
                 print_standings(results, head_to_head=False)
                 say("")
+    front = _write_reports(files, out)
     if as_json:
-        print_json({"competitions": summaries})
-    say(f"The results are in {out}.", stderr=as_json)
+        print_json({"competitions": summaries, "report": str(front)})
+    say(f"The results are in {out}. Open the report in a browser:", stderr=as_json)
+    say(front.resolve().as_uri(), "bold", stderr=as_json)
+
+
+def _write_reports(files: list[Path], out: Path) -> Path:
+    """Returns the page that leads to them all."""
+    from hushroom.report.folder import Folder
+    from hushroom.report.names import Names
+    from hushroom.report.site import FRONT_PAGE, Site, overview
+
+    sites = []
+    for file in files:
+        with open_results(file) as results:
+            sites.append(Site(results, Names(results, aliased=False), has_parent=True))
+            Folder(out / results.game.name).write(sites[-1].files)
+    Folder(out).write(overview(sites))
+    return out / FRONT_PAGE
 
 
 def _competition(game: Game, file: Path, given: dict[str, Any]) -> Competition:

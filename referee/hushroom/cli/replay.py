@@ -1,11 +1,13 @@
 """hushroom replay"""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from hushroom.cli.options import AsJson, ResultsFile
-from hushroom.cli.terminal import print_json
+from hushroom.cli.report import note_deals_shown
+from hushroom.cli.terminal import print_json, replacing, say
 from hushroom.errors import InputError
 from hushroom.results.narration import as_seen_by, whole_game
 from hushroom.results.reader import Results, StoredGame, open_results
@@ -25,9 +27,16 @@ def replay(
     file: ResultsFile,
     number: GameNumber = None,
     seat: Annotated[str | None, typer.Option(help=f"Only what it was sent. {SEAT_HELP}")] = None,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the game as one page, with every seat's view."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print one stored game, whole or as one seat saw it."""
+    """Show one stored game, whole or as one seat saw it."""
+    if html:
+        _write_page(file, number, seat, html, as_json=as_json)
+        return
     with open_results(file) as results:
         game = chosen_game(results, number)
         index = None if seat is None else chosen_seat(results, game, seat)
@@ -38,6 +47,24 @@ def replay(
             whole_game(results, game) if index is None else as_seen_by(results, game, index)
         ):
             print(one_line(line))
+
+
+def _write_page(
+    file: Path, number: int | None, seat: str | None, out: Path, *, as_json: bool
+) -> None:
+    from hushroom.report.viewer import single_file
+
+    with open_results(file) as results:
+        game = chosen_game(results, number)
+        index = None if seat is None else chosen_seat(results, game, seat)
+        page = single_file(results, game, index)
+    with replacing(out, "wb") as sink:
+        note_deals_shown(file, "replay --html")
+        sink.write(page)
+    if as_json:
+        print_json({"number": game.id, "out": str(out)})
+    opens = "" if seat is None else " It opens on that seat, but holds the whole truth too."
+    say(f"Wrote game {game.id}: {out.resolve().as_uri()}{opens}", stderr=as_json)
 
 
 def chosen_game(results: Results, number: int | None) -> StoredGame:

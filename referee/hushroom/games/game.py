@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from hushroom.chance import Chance
 from hushroom.errors import InputError
@@ -12,6 +12,9 @@ from hushroom.games.course import CourseInterface
 from hushroom.games.lineups import Case, Division, Entrant, Lineup
 from hushroom.games.state import State
 from hushroom.text import counted
+
+if TYPE_CHECKING:
+    from hushroom.report.presentation import Presentation
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,10 @@ class Game(ABC):
 
     def seat_name(self, seat: int) -> str:
         return f"seat {seat}"
+
+    def presentation(self) -> "Presentation | None":
+        """The game's own charts and viewer. Import them in here, so that workers never do."""
+        return None
 
     def lineup(self, teams: Sequence[str], settings: Mapping[str, Any]) -> Lineup:
         """Seat these teams for `play`. The settings are the `play_settings`, checked."""

@@ -1,6 +1,6 @@
 """A stored game played over again: its states, and the messages that each seat was sent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from hushroom.chance import deal_chance, seat_seed
@@ -60,27 +60,44 @@ def transcript(
 
     A caller that wants to watch the state gives its own unused `replay`.
     """
+    return (exchange for _, exchange in transcripts(results, game, [seat], replay))
+
+
+def transcripts(
+    results: Results, game: StoredGame, seats: Iterable[int], replay: Replay | None = None
+) -> Iterator[tuple[int, Exchange]]:
+    """Several seats' transcripts from one pass over the game, in the order of its steps."""
     record = game.record
-    request_id = record.first_ids[seat]
-    if request_id == 0:
+    request_ids = {seat: record.first_ids[seat] for seat in seats if record.first_ids[seat]}
+    if not request_ids:
         return
     replay = replay or Replay(results, game)
-    state = replay.state
+    state, name = replay.state, results.game.name
+    allowances = {seat: _allowance(results, game, seat) for seat in request_ids}
+    for seat, allowance in allowances.items():
+        own_seed = seat_seed(results.seed, record.deal, seat)
+        view = state.start_view(seat)
+        yield seat, Exchange(messages.start(name, own_seed, allowance.move_ms, view))
+    losses = {loss.seat: loss for loss in record.losses}
+    for step in replay.steps():
+        for seat, allowance in allowances.items():
+            if seat not in step.moves or (seat in losses and step.number > losses[seat].step):
+                continue
+            request_id = request_ids[seat]
+            request = messages.act(request_id, state.turn, allowance.next_ms, state.act_view(seat))
+            yield seat, Exchange(request, step.number, step.moves[seat])
+            if fault := step.faults.get(seat):
+                told = messages.fault(request_id, fault.kind, fault.message)
+                yield seat, Exchange(told, step.number)
+            allowance.spend(step.times_us[seat])
+            request_ids[seat] += 1
+    for seat in request_ids:
+        if not (seat in losses and losses[seat].dead):
+            view = state.end_view(seat)
+            yield seat, Exchange(messages.end(record.outcome, record.scores[seat], view))
+
+
+def _allowance(results: Results, game: StoredGame, seat: int) -> Allowance:
     by_hand = game.batch.bots[game.lineup.sides[seat]] == "external"
     clocked = not by_hand or results.meta("settings").get("external_clock", False)
-    allowance = Allowance(results.conditions, clocked=clocked)
-    own_seed = seat_seed(results.seed, record.deal, seat)
-    name = results.game.name
-    yield Exchange(messages.start(name, own_seed, allowance.move_ms, state.start_view(seat)))
-    loss = next((loss for loss in record.losses if loss.seat == seat), None)
-    for step in replay.steps():
-        if seat not in step.moves or (loss and step.number > loss.step):
-            continue
-        request = messages.act(request_id, state.turn, allowance.next_ms, state.act_view(seat))
-        yield Exchange(request, step.number, step.moves[seat])
-        if fault := step.faults.get(seat):
-            yield Exchange(messages.fault(request_id, fault.kind, fault.message), step.number)
-        allowance.spend(step.times_us[seat])
-        request_id += 1
-    if not (loss and loss.dead):
-        yield Exchange(messages.end(record.outcome, record.scores[seat], state.end_view(seat)))
+    return Allowance(results.conditions, clocked=clocked)

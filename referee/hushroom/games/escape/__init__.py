@@ -4,14 +4,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from hushroom.games import Case, Chance, Division, Entrant, Game, InputError, Lineup, Setting
 from hushroom.games.escape.course import Course2017
 from hushroom.games.escape.rules import Numbering, Room
 
+if TYPE_CHECKING:
+    from hushroom.report.presentation import Presentation
+
 MAX_PLAYERS = 4000
 HOUSE_PLAYER = "random (house)"
+WITH_RANDOM = "-with-random"
 _PLAYERS_TO_COMPARE = 10
 
 _ENDINGS = (
@@ -63,6 +67,11 @@ class Escape(Game):
         size = len(lineup.sides)
         return Room(lineup, [Numbering.drawn(seat, size, chance) for seat in range(size)], chance)
 
+    def presentation(self) -> "Presentation":
+        from hushroom.games.escape.presentation import RoomPresentation
+
+        return RoomPresentation()
+
     def lineup(self, teams: Sequence[str], settings: Mapping[str, Any]) -> Lineup:
         players = settings["players"]
         if players is None:
@@ -94,7 +103,7 @@ class Escape(Game):
                 trios = [(*pair, HOUSE_PLAYER) for pair in pairs]
                 base = _division("independent", 3 * seats, "Pairs and random", trios, settings)
                 house = {HOUSE_PLAYER: "random"}
-                divisions.append(replace(base, name=f"{base.name}-with-random", house=house))
+                divisions.append(replace(base, name=base.name + WITH_RANDOM, house=house))
         for seats in sorted(set(settings["together_seats"])) if len(mixers) > 1 else ():
             players = seats * len(mixers)
             if players > MAX_PLAYERS:

@@ -1,0 +1,1 @@
+"""Static pages about a results file. See docs/report.md."""

@@ -1,0 +1,72 @@
+"""A results file's current games, read once, under the names that the pages show."""
+
+import math
+from array import array
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hushroom.report.names import Names
+from hushroom.results.reader import Results
+from hushroom.results.standings import DivisionTable, Standing, head_to_head, standings
+
+_COLUMNS = ("game", "deal", "side", "counted", "benched", "decisions", "total_us", "slowest_us")
+_SIDE = np.dtype([(name, np.float64) for name in ("score", *_COLUMNS)])
+
+Sides = NDArray[Any]
+"""Rows of the results file's table `sides`, by column name. A missing score is NaN."""
+
+
+class Facts:
+    def __init__(self, results: Results, names: Names) -> None:
+        self.results, self.names = results, names
+        self.tables = [self._renamed(table) for table in standings(results)]
+        self.meetings = [
+            each._replace(team=names.team(each.team), other=names.team(each.other))
+            for each in head_to_head(results)
+        ]
+        self._sides = self._read_sides()
+
+    @property
+    def teams(self) -> list[str]:
+        """Those with a standing, in the order of the first division that holds them."""
+        return list(dict.fromkeys(row.team for table in self.tables for row in table.rows))
+
+    def played(self, team: str, division: str | None = None) -> Sides:
+        """The team's part in every game that it had a seat in."""
+        found = self._sides.get(team, {})
+        parts = [sides for name, sides in found.items() if division in (None, name)]
+        return np.concatenate(parts) if parts else np.empty(0, _SIDE)
+
+    def scored(self, team: str, division: str | None = None) -> Sides:
+        """Its part in the games that went into its mean."""
+        sides = self.played(team, division)
+        scored: Sides = sides[(sides["counted"] == 1) & ~np.isnan(sides["score"])]
+        return scored
+
+    def _read_sides(self) -> dict[str, dict[str, Sides]]:
+        query = f"SELECT team, division, score, {', '.join(_COLUMNS)} FROM current_sides"
+        packed: dict[tuple[str, str], array[float]] = defaultdict(lambda: array("d"))
+        for team, division, score, *rest in self.results.connection.execute(query):
+            packed[team, division].extend((math.nan if score is None else score, *rest))
+        sides: dict[str, dict[str, Sides]] = defaultdict(dict)
+        for (team, division), numbers in packed.items():
+            sides[self.names.team(team)][division] = np.frombuffer(numbers, _SIDE)
+        return dict(sides)
+
+    def _renamed(self, table: DivisionTable) -> DivisionTable:
+        shown = self.names.team
+        sign = 1 if self.results.game.lower_is_better else -1
+
+        def place(row: Standing) -> tuple[bool, float, str]:
+            return row.mean is None, sign * (row.mean or 0), row.team
+
+        rows = [
+            replace(row, team=shown(row.team), tied_with=[shown(team) for team in row.tied_with])
+            for row in table.rows
+        ]
+        division = table.division._replace(quarantined=[*map(shown, table.division.quarantined)])
+        return DivisionTable(division, sorted(rows, key=place))

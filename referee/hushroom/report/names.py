@@ -1,0 +1,91 @@
+"""What a page may say about a team: its own name and words, or an alias."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from pathlib import PurePath
+
+from hushroom.chance import Chance
+from hushroom.results.reader import Results, StoredGame
+from hushroom.text import one_line, printable
+
+_BIRDS = (
+    "Avocet Bittern Bunting Condor Curlew Dipper Dunlin Egret Eider Falcon Finch Fulmar Gannet "
+    "Godwit Grebe Harrier Heron Hoopoe Ibis Jackdaw Kestrel Kiwi Lapwing Linnet Magpie Merlin "
+    "Nightjar Oriole Osprey Pelican Petrel Plover Puffin Quail Raven Siskin Tern Toucan Wagtail "
+    "Wren"
+)
+_WITHHELD_FAULTS = {
+    "timeout": "ran out of time",
+    "illegal": "gave up a move, or made an illegal one",
+    "protocol": "broke the protocol",
+    "crash": "crashed",
+    "limit": "passed a limit",
+}
+# The referee puts a bot's own words in quotes or after a colon. They can be cut short or escaped,
+# and can name a student, so no search for team names could make them safe.
+_REFEREE_ONLY = re.compile(r"(?:[A-Za-z0-9 ,.;%()-]|(?<=[a-z])'s )*")
+_SHORTEST_INSIDE_A_WORD = 4
+
+
+class Names:
+    def __init__(self, results: Results, *, aliased: bool) -> None:
+        self.aliased = aliased
+        self.aliases: dict[str, str] = {}
+        """By real name. Yardsticks and house players are bundled bots, and keep theirs."""
+        self._secrets: dict[str, str] = {}
+        if aliased:
+            self._draw_aliases(results)
+        longest_first = sorted(self._secrets, key=len, reverse=True)
+        self._secret = re.compile("|".join(map(_pattern, longest_first)) or "(?!)", re.IGNORECASE)
+
+    def team(self, team: str) -> str:
+        return self.aliases.get(team) or one_line(team)
+
+    def fault(self, kind: str, message: str) -> str:
+        if not self.aliased or self._is_anonymous(message):
+            return message
+        return f"{_WITHHELD_FAULTS.get(kind, 'faulted')} (the details could name the team)."
+
+    def exclusion(self, reason: str) -> str:
+        return "The reason could name the team." if self.aliased else printable(reason)
+
+    def evidence(self, sentence: str) -> str:
+        if self.aliased and re.search(r"[\"\\/]|(?<!\w)'", sentence):
+            return "One finding quotes the bot, and could name the team."
+        return printable(
+            self._secret.sub(lambda name: self._secrets.get(name[0].lower(), "a team"), sentence)
+        )
+
+    def game(self, game: StoredGame) -> StoredGame:
+        """The same game, safe to hand to anything that draws it."""
+        lineup = replace(game.lineup, teams=tuple(map(self.team, game.lineup.teams)))
+        faults = [f._replace(message=self.fault(f.kind, f.message)) for f in game.record.faults]
+        return StoredGame(
+            game.id, game.batch._replace(lineup=lineup), replace(game.record, faults=faults)
+        )
+
+    def _is_anonymous(self, text: str) -> bool:
+        return bool(_REFEREE_ONLY.fullmatch(text)) and not self._secret.search(text)
+
+    def _draw_aliases(self, results: Results) -> None:
+        teams = [team for team in results.teams() if team.role == "entrant"]
+        taken = " ".join(f"{team.team} {team.label} {team.source}" for team in teams).lower()
+        free = _aliases([bird for bird in _BIRDS.split() if bird.lower() not in taken] or ["Bird"])
+        for team in Chance(results.seed, "aliases").shuffled(teams):
+            self.aliases[team.team] = alias = next(free)
+            for secret in (team.label, team.source, PurePath(team.source).stem, team.team):
+                if secret.strip():
+                    self._secrets[secret.lower()] = alias
+
+
+def _aliases(words: list[str]) -> Iterator[str]:
+    yield from words
+    for lap in count(2):
+        yield from (f"{word} {lap}" for word in words)
+
+
+def _pattern(secret: str) -> str:
+    literal = re.escape(secret)
+    return literal if len(secret) >= _SHORTEST_INSIDE_A_WORD else rf"(?<!\w){literal}(?!\w)"

@@ -1,0 +1,81 @@
+"""Templates, and the scripts and styles that pages load."""
+
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from hushroom.games import Game
+from hushroom.report.presentation import Chart, Presentation
+from hushroom.text import counted
+
+_HERE = Path(__file__).parent
+_STATIC, _VENDOR = _HERE / "static", _HERE / "vendor"
+
+Assets = dict[str, Path]
+"""Files by the name that they get in a site, in the order in which a page loads them."""
+
+PAGE_ASSETS: Assets = {name: _STATIC / name for name in ("page.css", "page.js")}
+TABLE_ASSETS: Assets = PAGE_ASSETS | {"report.css": _STATIC / "report.css"}
+CHART_ASSETS: Assets = TABLE_ASSETS | {
+    "d3.min.js": _VENDOR / "d3.min.js",
+    "plot.umd.min.js": _VENDOR / "plot.umd.min.js",
+    "charts.js": _STATIC / "charts.js",
+}
+LICENCES: Assets = {name: _VENDOR / name for name in ("d3-LICENSE.txt", "plot-LICENSE.txt")}
+
+
+def presentation_of(game: Game) -> Presentation:
+    return game.presentation() or Presentation()
+
+
+def viewer_assets(presentation: Presentation) -> Assets:
+    player = {name: _STATIC / name for name in ("player.css", "player.js")}
+    style = {"game.css": presentation.style} if presentation.style else {}
+    return PAGE_ASSETS | player | style | {"game.js": presentation.script}
+
+
+def render(template: str, assets: Assets, **values: Any) -> bytes:
+    """Without a `root` to link to, a page holds its assets."""
+    page = _environment().get_template(f"{template}.html").render(assets=assets, **values)
+    return page.encode(errors="backslashreplace")
+
+
+def number(value: float | None, places: int = 2) -> str:
+    if value is None:
+        return "\N{EN DASH}"
+    return f"{value:,.{0 if abs(value) >= 1000 else places}f}"
+
+
+def _milliseconds(value: float) -> str:
+    return f"{value / 1000:,.3g} s" if value >= 999.5 else f"{value:.3g} ms"
+
+
+def _chart_data(chart: Chart) -> dict[str, Any]:
+    return {field.name: getattr(chart, field.name) for field in fields(chart)}
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.filters |= {
+        "number": number,
+        "score": lambda score: "unscored" if score is None else f"{score:,g}",
+        "thousands": "{:,}".format,
+        "counted": counted,
+        "milliseconds": _milliseconds,
+        "percent": "{:.1%}".format,
+        "chart_data": _chart_data,
+        "contents": lambda path: path.read_text(encoding="utf-8"),
+    }
+    return environment

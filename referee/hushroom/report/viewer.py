@@ -1,0 +1,34 @@
+"""The page that plays one game."""
+
+from typing import Any
+
+from hushroom.report.names import Names
+from hushroom.report.pages import presentation_of, render, viewer_assets
+from hushroom.report.replays import replay_data
+from hushroom.results.reader import Results, StoredGame
+from hushroom.results.store import side_scores
+
+MOST_MOVES_IN_A_FILE = 1_000_000
+
+
+def viewer_page(
+    results: Results, game: StoredGame, most_steps: int, seat: int | None = None, /, **site: Any
+) -> bytes:
+    presentation = presentation_of(results.game)
+    titles = {division.name: division.title for division in results.divisions()}
+    return render(
+        "replay",
+        viewer_assets(presentation),
+        stored=game,
+        division=titles.get(game.batch.division, game.batch.division),
+        scores=side_scores(game.lineup, game.record.scores),
+        data=replay_data(results, game, presentation, most_steps) | {"firstSeat": seat},
+        **site,
+    )
+
+
+def single_file(results: Results, game: StoredGame, seat: int | None) -> bytes:
+    """A page that needs no other file. It opens on this seat's view, or on the truth."""
+    game = Names(results, aliased=False).game(game)
+    most_steps = MOST_MOVES_IN_A_FILE // len(game.lineup.sides)
+    return viewer_page(results, game, most_steps, seat, game=results.game, root=None, links={})
