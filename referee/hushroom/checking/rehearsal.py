@@ -22,7 +22,7 @@ PATIENCE_SECONDS = 60
 """A game that takes longer is left unfinished."""
 _STAGED = Failure("timeout", "had its move set aside by `check`, as if it had come late")
 _REQUESTS_WITH_STAGED_FAULTS = 9
-_UNKNOWN_KEY = {"x_later": {"list": [1, 2.5, None, True], "type": "text"}}
+_UNKNOWN_KEY = {"x_later": {"values": [1, 2.5, "text", None, True]}}
 _UNKNOWN_MESSAGE = {"type": "x_later"}
 
 
@@ -108,7 +108,7 @@ class _WatchedSeat(Seat):
         self.script.messages.append(message)
         if self.twist is Twist.UNKNOWN_TYPE:
             super().tell(_UNKNOWN_MESSAGE)
-        return _UNKNOWN_KEY | message if self.twist is Twist.UNKNOWN_KEY else message
+        return message | _UNKNOWN_KEY if self.twist is Twist.UNKNOWN_KEY else message
 
 
 class _Stage(Table):
