@@ -1,6 +1,8 @@
 """Users' text stays text: in a terminal, in a spreadsheet, and in a sentence."""
 
 import re
+import unicodedata
+from collections.abc import Iterable
 
 # Escape sequences, and the marks that reorder a line.
 _CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -20,6 +22,16 @@ def cell(value: object) -> object:
     if not isinstance(value, str):
         return value
     return f"'{one_line(value)}" if _FORMULA.match(value) else one_line(value)
+
+
+def match_spelling(written: str, choices: Iterable[str]) -> str:
+    """The choice that was meant, whatever its capitals and hyphens, or else what was written."""
+
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+    choices = sorted(choices, key=lambda choice: choice != written)
+    return next((choice for choice in choices if letters(choice) == letters(written)), written)
 
 
 def counted(number: int, noun: str) -> str:

@@ -6,14 +6,16 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import GenericAlias
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
 from hushroom.errors import InputError
 from hushroom.games import Setting
+from hushroom.text import match_spelling
 
 _WORD_PROCESSOR = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -39,7 +41,7 @@ def parse_toml(data: bytes, name: str) -> dict[str, Any]:
     except (RecursionError, ValueError):
         raise InputError(f"{name} is nested too deeply, or holds too long a number.") from None
     try:
-        return tomllib.loads(text.translate(_WORD_PROCESSOR))
+        return tomllib.loads(_CODE_FENCE.sub("", text).translate(_WORD_PROCESSOR))
     except (ValueError, RecursionError):
         pass
     place = re.search(r"line (\d+)", problem)
@@ -95,6 +97,9 @@ def _checked_type(setting: Setting) -> Any:
     if item in (int, float):
         bounds = Field(ge=setting.minimum, le=setting.maximum, allow_inf_nan=False)
         item = Annotated[item, bounds, BeforeValidator(_not_boolean)]
+    elif get_origin(item) is Literal and all(type(each) is str for each in get_args(item)):
+        choices = get_args(item)
+        item = Annotated[item, BeforeValidator(lambda value: match_spelling(str(value), choices))]
     return Annotated[GenericAlias(list, item), BeforeValidator(_as_list)] if is_list else item
 
 

@@ -66,6 +66,7 @@ def test_what_to_run_is_worked_out(tmp_path, site, files, run):
         ({str(number): "" for number in range(reading.MAX_FILES + 1)}, "more than 5,000 files"),
         ({"bot.py": BOT, "bomb": bytes(2**21)}, "larger than 1 MB"),
         ({"bot.toml": 'run = "rustc-of-nowhere x"'}, "needs rustc-of-nowhere"),
+        ({"bot.toml": 'run = "x"\nonly.mode = "solo"'}, "`only.mode` in bot.toml is 'solo'"),
         ({"bot.toml": 'run = "./gone"'}, "not among its files"),
         ({"bot.py": BOT, "package.json": "{"}, "package.json is not valid"),
     ],
@@ -147,6 +148,7 @@ def test_a_team_is_named_by_its_file_or_folder(tmp_path, monkeypatch):
     "data",
     [
         b'run = "python bot.py"',
+        b'```toml\nrun = "python bot.py"\n```\n',
         b'\xef\xbb\xbfrun = "python bot.py"\r\n',
         'run = "python bot.py"\r\n'.encode("utf-16"),
         '# caf\xe9\rRun = ["python", "bot.py"]\r'.encode("cp1252"),
@@ -173,3 +175,10 @@ def test_a_mistake_in_bot_toml_is_named(text, message):
     with pytest.raises(Unusable) as raised:
         read_manifest(text.encode())
     assert message in raised.value.reason
+
+
+def test_a_choice_is_understood_whatever_its_capitals_and_hyphens(tmp_path, site):
+    text = 'run = "x"\ngames = "Escape"\ntransport = "STDIO"\nonly = { Mode = "Co-ordinated" }'
+    manifest = from_zip({"bot.toml": text}, tmp_path, site).manifest
+    assert (manifest.transport, manifest.only) == ("stdio", {"mode": "coordinated"})
+    assert find_game("Guess My Hand").name == "guess-my-hand"

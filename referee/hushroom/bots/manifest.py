@@ -4,13 +4,14 @@ import json
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from hushroom.bots.unusable import Unusable
 from hushroom.errors import InputError
-from hushroom.games import Setting
-from hushroom.userfiles import check_settings, parse_toml
+from hushroom.games import Game, Setting
+from hushroom.text import match_spelling
+from hushroom.userfiles import check_settings, parse_toml, setting_name
 
 FILE_NAME = "bot.toml"
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[\n~#]|^\s*\w+=|^\s*(cd|exec|export|\.)\s")
@@ -45,6 +46,22 @@ def read_manifest(data: bytes) -> Manifest:
     if not run:
         raise Unusable(f'{FILE_NAME} has no `run`. Add a line such as: run = "python bot.py"')
     return Manifest(run, build, **values)
+
+
+def for_game(manifest: Manifest, game: Game) -> Manifest:
+    """Check what it says about the game: a slip in `only` would drop a team in silence."""
+    if manifest.games and game.name not in (match_spelling(n, [game.name]) for n in manifest.games):
+        plays = ", ".join(manifest.games)
+        raise Unusable(f"Its {FILE_NAME} says that it plays {plays}, not {game.name}.")
+    if not game.play_settings:
+        return replace(manifest, only={})  # they are for the bot's other game
+    try:
+        values = check_settings(
+            manifest.only, game.play_settings, lambda k: f"`only.{k}` in {FILE_NAME}"
+        )
+    except InputError as error:
+        raise Unusable(str(error)) from None
+    return replace(manifest, only={name: values[name] for name in map(setting_name, manifest.only)})
 
 
 def manifest_for(*command: str) -> bytes:

@@ -11,7 +11,7 @@ from hushroom.bots import files as reading
 from hushroom.bots.bundled import bundled_files, bundled_names
 from hushroom.bots.entry import with_manifest
 from hushroom.bots.files import Files
-from hushroom.bots.manifest import FILE_NAME, Manifest, read_manifest
+from hushroom.bots.manifest import FILE_NAME, Manifest, for_game, read_manifest
 from hushroom.bots.unusable import Unusable
 from hushroom.errors import InputError
 from hushroom.games import Game
@@ -48,11 +48,7 @@ def snapshot_of(bot: str | Path, game: Game, site: Site, *, alone: bool = False)
 
 
 def freeze(files: Files, game: Game, site: Site) -> Snapshot:
-    manifest = read_manifest(files[FILE_NAME])
-    if manifest.games and game.name not in manifest.games:
-        raise Unusable(
-            f"Its {FILE_NAME} says that it plays {', '.join(manifest.games)}, not {game.name}."
-        )
+    manifest = for_game(read_manifest(files[FILE_NAME]), game)
     digest = hashlib.sha256()
     for name, data in sorted(files.items()):
         digest.update(f"{name}\0{len(data)}\0".encode() + data)

@@ -5,6 +5,7 @@ from importlib.metadata import EntryPoint, entry_points
 
 from hushroom.errors import InputError
 from hushroom.games.game import Game
+from hushroom.text import match_spelling
 
 
 def game_names() -> list[str]:
@@ -13,7 +14,7 @@ def game_names() -> list[str]:
 
 @cache
 def find_game(name: str) -> Game:
-    entry = _entry_points().get(name)
+    entry = _entry_points().get(match_spelling(name, game_names()))
     if entry is None:
         raise InputError(f"There is no game {name!r}. The games are: {', '.join(game_names())}.")
     try:
