@@ -91,7 +91,8 @@ class BotProcess:
             return f"ran more than the limit of {limits.max_processes} processes"
         if survey.threads > most_threads:
             return f"ran more than the limit of {most_threads} threads"
-        if survey.memory > memory and self.tree.unshared_memory() > memory:
+        too_resident = survey.memory > memory and self.tree.unshared_memory() > memory
+        if too_resident or self.tree.nameless_files() > memory:
             return f"used more than the limit of {limits.memory_mb} MB of memory"
         if self._printed_too_much():
             return f"printed more than the limit of {limits.output_mb} MB in one game"

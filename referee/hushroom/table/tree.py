@@ -4,6 +4,7 @@ import contextlib
 import os
 import time
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import psutil
@@ -11,6 +12,7 @@ import psutil
 _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 _NS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
 _MOST_SURVEYED = 5000  # beyond any limit, so that a fork bomb cannot keep a survey going
+_MOST_DESCRIPTORS_SURVEYED = 256
 
 
 class Survey(NamedTuple):
@@ -82,6 +84,17 @@ class ProcessTree:
                 except (psutil.AccessDenied, AttributeError):
                     total += process.memory_info().rss
         return total
+
+    def nameless_files(self) -> int:
+        """Bytes in open files that have no name, such as memfds, which resident memory misses."""
+        sizes = {}
+        for pid in self.pids[self._wrappers :]:
+            with contextlib.suppress(OSError), os.scandir(f"/proc/{pid}/fd") as descriptors:
+                for descriptor in islice(descriptors, _MOST_DESCRIPTORS_SURVEYED):
+                    file = descriptor.stat()
+                    if not file.st_nlink:
+                        sizes[file.st_dev, file.st_ino] = file.st_blocks * 512
+        return sum(sizes.values())
 
     def _account(self, cpu: dict[int, tuple[int, int]]) -> None:
         """Add what is new. A child that ends moves its time into its parent's reaped time."""
