@@ -25,7 +25,7 @@ from hushroom.table.site import Site
 from hushroom.text import counted
 
 IMPOSSIBLE_LUCK = 1e-9
-WORTH_A_TRIAL = 0.02
+WORTH_A_TRIAL = 0.1
 _RESCORED_AT_ONCE = 500
 
 

@@ -60,17 +60,13 @@ class Trial:
                 return Finding(True, self._timing_sentence(timing))
             outside = self._outside_gain(team) if newly_sandboxed else None
             if outside and outside.p_value < ALPHA and len(self._runs) >= _FEWEST_RUNS:
-                return Finding(
-                    True,
-                    f"It scored {outside.open_mean:.1f} without the sandbox, but "
-                    f"{outside.shut_mean:.1f} when its lineup played {self._games} new games in "
-                    f"one ({odds(outside.p_value)}). It uses something beyond its messages and "
-                    "its own files.",
-                )
+                conclusion = "It uses something beyond its messages and its own files."
+                return Finding(True, f"{self._outside_sentence(outside)} {conclusion}")
             promising = outside and outside.p_value < worth_another
             if not (promising or timing.exceeds(TIMING_GAIN, worth_another)):
                 break
-        return Finding(False, f"{self._timing_sentence(timing)} That shows no gain from timing.")
+        sentence = self._outside_sentence(outside) if outside else self._timing_sentence(timing)
+        return Finding(False, f"{sentence} That is no proof of a gain.")
 
     @property
     def _games(self) -> int:
@@ -106,6 +102,12 @@ class Trial:
             f"When its lineup played {self._games} new games, it scored {gain.open_mean:.1f} with "
             f"replies passed on at once, and {gain.shut_mean:.1f} with their timing evened out "
             f"({odds(gain.p_value)})."
+        )
+
+    def _outside_sentence(self, gain: Gain) -> str:
+        return (
+            f"It scored {gain.open_mean:.1f} without the sandbox, and {gain.shut_mean:.1f} when its "
+            f"lineup played {self._games} new games in one ({odds(gain.p_value)})."
         )
 
     def _outside_gain(self, team: str) -> Gain | None:

@@ -1,0 +1,77 @@
+"""What a move is charged. A busy machine must not change any of these rulings."""
+
+import pytest
+
+from hushroom.results.reader import open_results
+from hushroom.results.transcript import Replay
+from hushroom.table.tree import can_measure_waiting
+from scripts.fairness.clock import play_overloaded
+from scripts.fairness.entrants import entrant
+from tests.support import hushroom, hushroom_json, lacking, write
+
+
+@pytest.fixture
+def fair_clock():
+    if not can_measure_waiting():
+        lacking("needs Linux's scheduler statistics")
+
+
+def play(folder, player, seconds, *flags, **options):
+    bot, out = entrant(folder, player, seconds), folder / "out.hushroom"
+    played = hushroom_json("play", "guess-my-hand", bot, "random", "--out", out, *flags, **options)
+    return played, [(f["seat"], f["turn"], f["kind"]) for f in played["games"][0]["faults"]]
+
+
+def norths_times_ms(folder):
+    with open_results(folder / "out.hushroom") as results:
+        steps = Replay(results, results.stored_game(1)).steps()
+        return [step.times_us[0] / 1000 for step in steps if 0 in step.moves]
+
+
+@pytest.mark.parametrize("player", ["hogs.Sleeper", "hogs.Delegator"])
+def test_sleep_and_childrens_work_are_charged(tmp_path, fair_clock, player):
+    played, faults = play(tmp_path, player, 0.2)
+    assert (played["clock"], faults) == ("fair", [])
+    assert norths_times_ms(tmp_path)[2] > 140
+
+
+def test_children_that_work_at_once_can_run_a_seat_out_of_time(tmp_path, fair_clock):
+    _, faults = play(tmp_path, "hogs.Delegator", 0.26, "--move-time", 0.18)
+    assert faults == [(0, 2, "timeout"), (2, 2, "timeout")]
+
+
+def test_the_time_bank_pays_for_long_moves_until_it_is_empty(tmp_path, fair_clock):
+    _, faults = play(tmp_path, "hogs.Borrower", 0.2, "--move-time", 0.1, "--time-bank", 0.25)
+    assert faults == [(0, 6, "timeout")]
+    with open_results(tmp_path / "out.hushroom") as results:
+        (log,) = results.logs("Borrower")
+    offered = [int(line) for line in log.text.splitlines()[:3]]
+    assert offered == pytest.approx([350, 250, 150], abs=25)
+
+
+def test_computing_out_of_turn_has_a_budget(tmp_path, fair_clock):
+    bots = entrant(tmp_path, "hogs.Spinner", 5), entrant(tmp_path, "hogs.Steady", 0.01)
+    played = hushroom_json("play", "guess-my-hand", *bots, "--out-of-turn-time", 0.05)
+    faults = played["games"][0]["faults"]
+    assert sorted(fault["seat"] for fault in faults) == [0, 2]
+    assert all("computed out of turn" in fault["message"] for fault in faults)
+
+
+def test_waiting_for_a_processor_is_not_charged(tmp_path, fair_clock):
+    charges = play_overloaded(tmp_path, games_per_table=1, tables=2)
+    assert charges.faults == []
+    assert len(charges.times_ms) == 96 and min(charges.times_ms) >= 19
+
+
+def test_where_waiting_cannot_be_measured_the_wall_clock_is_used_and_named(tmp_path):
+    patch = """
+        import sys
+        if "HUSHROOM_TOKEN" not in __import__("os").environ:
+            from hushroom.table import tree
+            tree.can_measure_waiting = lambda: False
+    """
+    other_system = {"PYTHONPATH": str(write(tmp_path / "site/sitecustomize.py", patch).parent)}
+    played, faults = play(tmp_path, "hogs.Sleeper", 0.7, "--move-time", 0.5, env=other_system)
+    assert played["clock"] == "wall"
+    assert faults == [(0, 2, "timeout"), (2, 2, "timeout")]
+    assert "Clock: wall" in hushroom("standings", tmp_path / "out.hushroom").stdout
