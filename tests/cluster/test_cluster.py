@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shutil
 import socket
 import sqlite3
@@ -73,6 +74,7 @@ class Dask:
                 env=os.environ | own | self.env | (env or {}),
                 stdout=log,
                 stderr=log,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)),
             )
         self.stack.callback(process.wait)
         self.stack.callback(process.kill)
@@ -190,6 +192,8 @@ def test_unfit_workers_are_refused_each_with_its_reason(dask, tmp_path):
     assert "no sandbox" in done.stderr and done.stderr.count("Refused the worker") == 2
     assert json.loads(done.stdout)["isolation"] == "process"
     assert len(games_in(tmp_path / "class.hushroom")) == 2
+    too_big = hushroom("compete", file, "--rooms", 100, "--dry-run", status=2).stderr
+    assert "does not fit on any worker: the limit of 256 open files" in too_big
 
 
 def test_tls_admits_only_a_runner_with_the_certificate(tmp_path):
@@ -220,7 +224,9 @@ def test_a_missing_extra_and_an_absent_scheduler_are_named(tmp_path):
         unanswered.bind(("127.0.0.1", 0))
         flags = ("--scheduler", f"tcp://127.0.0.1:{unanswered.getsockname()[1]}")
         absent = hushroom("compete", file, *flags, status=1, env=IMPATIENT).stderr
-        assert "No Dask scheduler answers" in absent and "Traceback" not in absent
+        assert absent.startswith("hushroom: No Dask scheduler") and absent.count("\n") == 1
+        typo = hushroom("compete", file, flags[0], f"{flags[1]}x", status=2).stderr
+        assert typo.endswith("tls://HOST:PORT.\n")
         hiding = write(tmp_path / "hiding/dask.py", "raise ImportError").parent
         missing = hushroom("compete", file, *flags, status=2, env={"PYTHONPATH": str(hiding)})
         assert "pip install" in missing.stderr

@@ -83,6 +83,7 @@ class Cluster:
     async def _muster(self) -> None:
         """Wait until there is a worker to use, and those that are there have been examined."""
         roster, deadline = self._roster, time.monotonic() + self._patience
+        announced = False
         while True:
             await self._call_roll()
             if roster.joining:
@@ -93,6 +94,9 @@ class Cluster:
             if not roster.joining:
                 if late or (roster.refused and not self._queued):
                     raise self._no_workers()
+                if not announced:
+                    roster.note(f"Waiting up to {self._patience:g} s for a worker to join.")
+                    announced = True
                 await asyncio.sleep(_ROLL_SECONDS)
 
     async def _call_roll(self) -> None:
@@ -157,7 +161,8 @@ class Cluster:
         # Dask would answer a key that it has seen with the earlier result.
         key = f"hushroom-job-{secrets.token_hex(8)}"
         task = partial(carry_out, member.lease.key, order)
-        result = await self._roster.submit(member.address, key, task)
+        member.latest[slot] = future = self._roster.submit(member.address, key, task)
+        result = await future
         if not isinstance(result, Exception):
             member.bots |= bots
         return result
@@ -195,23 +200,28 @@ def open_cluster(
         from distributed import Client
     except ImportError:
         raise InputError(f"--scheduler needs Dask. {INSTALL_DASK}.") from None
-    for name in ("distributed", "tornado", "asyncio"):  # what matters is reported in our own words
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    for name in ("distributed", "distributed.client", "tornado", "asyncio"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)  # we say what matters ourselves
     warnings.filterwarnings("ignore", "Sending large graph")
     patience = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
     with asyncio.Runner() as loop:
         client = loop.run(_connect(Client, address, patience))
+        roster = Roster(client, terms, note)
         try:
-            yield Cluster(address, site, loop, Roster(client, terms, note), patience)
+            yield Cluster(address, site, loop, roster, patience)
         finally:
-            with suppress(Exception):
-                loop.run(_disconnect(client))
+            roster.members.clear()  # or each that is in mid-job would be reported as lost
+            loop.run(_disconnect(client))
 
 
 async def _connect(client_class: Any, address: str, patience: float) -> Any:
     try:
         client = client_class(address, asynchronous=True, set_as_default=False)
-        return await asyncio.wait_for(client, 2 * patience)
+        try:
+            return await asyncio.wait_for(client, 2 * patience)
+        except BaseException:
+            await _disconnect(client)
+            raise
     except ValueError as error:
         raise InputError(
             f"The scheduler's address {address!r} cannot be used ({error}). "
@@ -225,4 +235,5 @@ async def _connect(client_class: Any, address: str, patience: float) -> Any:
 
 
 async def _disconnect(client: Any) -> None:
-    await asyncio.wait_for(client.close(), _GOODBYE_SECONDS)
+    with suppress(Exception):
+        await asyncio.wait_for(client.close(), _GOODBYE_SECONDS)

@@ -22,6 +22,8 @@ class Member:
     """The hashes that it has built."""
     busy: dict[int, asyncio.Task[Any]] = field(default_factory=dict)
     """By slot. It has a slot for each of its threads."""
+    latest: dict[int, Any] = field(default_factory=dict)
+    """Each slot's last future. Dropped any sooner, its release would hold up the next job."""
 
 
 class Roster:
@@ -30,7 +32,7 @@ class Roster:
         self.members: dict[str, Member] = {}
         self.refused: dict[str, str] = {}
         self.joining: dict[str, asyncio.Task[None]] = {}
-        self._client, self._note = client, note
+        self._client, self.note = client, note
 
     async def call_roll(self) -> None:
         present: dict[str, int] = await self._client.nthreads()
@@ -48,7 +50,7 @@ class Roster:
 
     def lose(self, member: Member) -> None:
         if self._remove(member):
-            self._note(f"Lost the worker {member.address}. What it was playing is played again.")
+            self.note(f"Lost the worker {member.address}. What it was playing is played again.")
 
     def refuse(self, member: Member, reason: str) -> None:
         if self._remove(member):
@@ -75,7 +77,7 @@ class Roster:
 
     def _refuse(self, address: str, reason: str) -> None:
         self.refused[address] = reason
-        self._note(f"Refused the worker {address}. {reason}")
+        self.note(f"Refused the worker {address}. {reason}")
 
     async def _enrol(self, address: str, threads: int) -> None:
         try:
@@ -93,12 +95,12 @@ class Roster:
             return
         self.members[address] = Member(address, threads, machine, lease)
         if machine.sandbox_problem:
-            self._note(
+            self.note(
                 f"The worker {address} runs bots with no sandbox, so they can reach its files and "
                 f"each other: {machine.sandbox_problem}."
             )
         if not machine.fair_clock:
-            self._note(f"The worker {address} times moves by the wall clock, so keep it quiet.")
+            self.note(f"The worker {address} times moves by the wall clock, so keep it quiet.")
 
     async def _check_version(self, address: str) -> None:
         """With the standard library alone: a task that it cannot unpickle would end the worker."""
