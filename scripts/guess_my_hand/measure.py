@@ -8,11 +8,12 @@ import argparse
 import ast
 import importlib
 import random
-import statistics
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from hushroom_bots.guess_my_hand.champion import Champion, tables
 from hushroom_bots.guess_my_hand.random import RandomPlayer
@@ -40,7 +41,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(values: Sequence[float]) -> Estimate:
-    return Estimate(statistics.fmean(values), 1.96 * statistics.stdev(values) / len(values) ** 0.5)
+    return Estimate(float(np.mean(values)), 1.96 * np.std(values, ddof=1) / len(values) ** 0.5)
 
 
 def tampering(scene: str, deal: int) -> Tamper | None:
@@ -81,7 +82,7 @@ def measure(scene: str, games: int, seed: str) -> None:
     scores = [game.scores[0] or 0 for game in played]
     print(f"North and South, {SCENES[scene]}: {estimate(scores)} in {games} games")
     for seat in "NS":
-        means = (statistics.fmean(turn) for turn in zip(*counts[seat], strict=True))
+        means = np.mean(counts[seat], axis=0)
         print(f"  right cards for {seat} by turn:", *(f"{mean:.2f}" for mean in means))
     seats = sum(map(len, counts.values()))
     print(f"  processor seconds: {sum(seconds) / seats:.3f} a seat, {max(seconds):.3f} worst move")

@@ -43,7 +43,7 @@ UNITS = 200
 """Rewards and penalties are stored as whole numbers, with this many to a point."""
 BATCH = 2000
 LONGEST_MEMORY = 80
-"""The fit averages over 1 batch at first, whose noise shakes off poor optima, and this many last."""
+"""The fit ends by averaging this many batches. It starts with 1, as noise escapes poor optima."""
 
 
 @dataclass(frozen=True)

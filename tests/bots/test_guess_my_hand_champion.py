@@ -2,9 +2,11 @@
 
 from statistics import mean
 
+import numpy as np
 import pytest
 
 from hushroom_bots.guess_my_hand.champion import Champion, opponents
+from hushroom_bots.guess_my_hand.champion.bot import numbers
 from hushroom_bots.guess_my_hand.example import Squeeze
 from hushroom_bots.guess_my_hand.random import RandomPlayer
 from scripts.guess_my_hand.measure import tampering
@@ -44,18 +46,24 @@ def test_a_seed_fixes_every_move():
     assert first.steps == again.steps
 
 
-def test_overhearing_other_champions_names_more_of_partners_cards(monkeypatch):
-    class FirstGuessOnly(Champion):
-        def guess(self, turn):
-            return super().guess(turn) if turn.number == 1 else turn.unseen[: turn.guess_size]
-
-    def total():
-        return sum(sum(play([FirstGuessOnly] * 2, "test", deal).scores[:2]) for deal in range(25))
-
+def test_overhearing_other_champions_favours_partners_real_cards(monkeypatch):
     monkeypatch.setattr(opponents, "SAME_CODEBOOK", 1)
-    listening = total()
-    monkeypatch.setattr(opponents, "SAME_CODEBOOK", 0)
-    assert listening > total() + 10
+    dealt, gains = {}, []
+
+    class Listener(Champion):
+        def guess(self, turn):
+            dealt[self.seat] = self.dealt
+            if turn.number == 2:
+                hands, _ = self.read_partner(turn).possible_hands()
+                position, seat = self.codebook.positions[-1], "NESW".index(self.seat)
+                weights = opponents.overheard_weights(position, seat, numbers(turn.unseen), hands)
+                overlap = np.isin(turn.unseen, dealt[self.partner]) @ hands
+                gains.append(np.average(overlap, weights=weights) - overlap.mean())
+            return turn.unseen[: turn.guess_size]
+
+    for deal in range(1, 7):
+        play([Listener, Listener], "test", deal)
+    assert mean(gains) > 0.15
 
 
 @pytest.mark.parametrize("turn", [1, 3, 5])

@@ -30,7 +30,6 @@ class Champion(GuessMyHandBot):
         return self.dealt[merits(np.ones((13, 1), np.float32)).argmax()]
 
     def guess(self, turn: CardTurn) -> list[str]:
-        self.catch_up(turn)
         hands, weights = self.read_partner(turn).possible_hands()
         position, seat = self.codebook.positions[-1], SEATS.index(self.seat)
         if len(weights) > 1:
@@ -43,6 +42,7 @@ class Champion(GuessMyHandBot):
             self.codebook.record(NUMBER[card])
 
     def read_partner(self, turn: CardTurn) -> PartnerReader:
+        self.catch_up(turn)
         guesses = [
             Scored(number, numbers(guess.cards).tolist(), guess.correct)
             for number, guess in enumerate(turn.guesses, 1)

@@ -22,7 +22,7 @@ STRIDE = 2_147_483_647
 
 
 class Clue(NamedTuple):
-    """The hand holds exactly `count` of these cards."""
+    """A set of cards, and how many of them the hand holds."""
 
     cards: int
     held: int
