@@ -9,6 +9,7 @@ from hushroom_bots.guess_my_hand.champion import tables
 from hushroom_bots.guess_my_hand.champion.codebook import Codebook, Position
 from hushroom_bots.guess_my_hand.champion.guessing import best_guess
 from hushroom_bots.guess_my_hand.champion.opponents import overheard_weights
+from hushroom_bots.guess_my_hand.champion.partner import PartnerReader, Scored
 from hushroom_bots.guess_my_hand.champion.search import Clue, hands_that_fit
 from scripts.guess_my_hand import measure, train
 from scripts.questions.guess_my_hand import answer
@@ -55,6 +56,18 @@ def test_every_rule_picks_exactly_one_held_and_unexposed_card():
         for hand, pick in zip(dealt, merits.argmax(axis=0), strict=True):
             assert pick in hand and pick not in shown
         codebook.record(card)
+
+
+def test_the_reader_offers_hands_even_if_its_sample_holds_none_that_fit():
+    codebook = Codebook()
+    for card in range(8):
+        codebook.record(card)
+    perfect = Scored(turn=1, named=[4, *range(21, 32)], correct=12)
+    unseen = np.arange(19, 52)
+    reader = PartnerReader(codebook, 0, unseen, [perfect], np.random.default_rng(0))
+    hands, weights = reader.possible_hands()
+    assert len(weights) > 1
+    assert (hands.sum(axis=0) == 11).all()
 
 
 def test_a_guess_gives_up_a_little_to_tell_two_hands_apart():

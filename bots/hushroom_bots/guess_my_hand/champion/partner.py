@@ -52,7 +52,9 @@ class PartnerReader:
         hands = self.obedient_hands(len(self.rules))
         if hands.size:
             return hands[: self.unseen], np.ones(hands.shape[1])
-        batches = list(self._search(MOST_TRIED_IN_DOUBT))
+        batches = list(self._search(self.clues, MOST_TRIED_IN_DOUBT))
+        if not batches:  # after a perfect first guess, a sample can miss the one hand that fits
+            batches = list(self._search([], MOST_TRIED_IN_DOUBT))
         weights = np.concatenate([self._weigh_in_doubt(batch) for batch in batches])
         return np.hstack(batches)[: self.unseen], weights
 
@@ -61,8 +63,8 @@ class PartnerReader:
         rows = [row for row, card in enumerate(self.cards.tolist()) if card in counted]
         return Clue(sum(1 << row for row in rows), correct)
 
-    def _search(self, limit: int) -> Iterator[Hands]:
-        return hands_that_fit(self.unseen, len(self.rules), self.clues, limit, self.rng)
+    def _search(self, clues: Sequence[Clue], limit: int) -> Iterator[Hands]:
+        return hands_that_fit(self.unseen, len(self.rules), clues, limit, self.rng)
 
     def obeys(self, turn: int, hands: Hands) -> Numbers:
         """Whether each hand would have exposed what partner did, on a turn counted from 0."""
@@ -73,7 +75,7 @@ class PartnerReader:
     def obedient_hands(self, turns: int) -> Hands:
         """Dealt hands that would have made partner's exposures on this many first turns."""
         found, count = [np.zeros((len(self.cards), 0), np.float32)], 0
-        for hands in self._search(MOST_TRIED):
+        for hands in self._search(self.clues, MOST_TRIED):
             for turn in range(turns):
                 hands = hands[:, self.obeys(turn, hands)]
             found.append(hands)
