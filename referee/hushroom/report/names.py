@@ -16,6 +16,7 @@ _BIRDS = (
     "Nightjar Oriole Osprey Pelican Petrel Plover Puffin Quail Raven Siskin Tern Toucan Wagtail "
     "Wren"
 )
+_WITHHELD = "(the details could name the team)."
 _WITHHELD_FAULTS = {
     "timeout": "ran out of time",
     "illegal": "gave up a move, or made an illegal one",
@@ -25,7 +26,7 @@ _WITHHELD_FAULTS = {
 }
 # The referee puts a bot's own words in quotes or after a colon. They can be cut short or escaped,
 # and can name a student, so no search for team names could make them safe.
-_REFEREE_ONLY = re.compile(r"(?:[A-Za-z0-9 ,.;%()-]|(?<=[a-z])'s )*")
+_REFEREE_ONLY = re.compile(r"(?:[A-Za-z0-9 ,;%()-]|\.(?![A-Za-z])|(?<=[a-z])'s |(?<=p )[=<] )*")
 _SHORTEST_INSIDE_A_WORD = 4
 
 
@@ -34,11 +35,10 @@ class Names:
         self.aliased = aliased
         self.aliases: dict[str, str] = {}
         """By real name. Yardsticks and house players are bundled bots, and keep theirs."""
-        self._secrets: dict[str, str] = {}
+        self._secrets: set[str] = set()
         if aliased:
             self._draw_aliases(results)
-        longest_first = sorted(self._secrets, key=len, reverse=True)
-        self._secret = re.compile("|".join(map(_pattern, longest_first)) or "(?!)", re.IGNORECASE)
+        self._secret = re.compile("|".join(map(_pattern, self._secrets)) or "(?!)", re.IGNORECASE)
 
     def team(self, team: str) -> str:
         return self.aliases.get(team) or one_line(team)
@@ -46,17 +46,17 @@ class Names:
     def fault(self, kind: str, message: str) -> str:
         if not self.aliased or self._is_anonymous(message):
             return message
-        return f"{_WITHHELD_FAULTS.get(kind, 'faulted')} (the details could name the team)."
+        return f"{_WITHHELD_FAULTS.get(kind, 'faulted')} {_WITHHELD}"
 
     def exclusion(self, reason: str) -> str:
         return "The reason could name the team." if self.aliased else printable(reason)
 
     def evidence(self, sentence: str) -> str:
-        if self.aliased and re.search(r"[\"\\/]|(?<!\w)'", sentence):
-            return "One finding quotes the bot, and could name the team."
-        return printable(
-            self._secret.sub(lambda name: self._secrets.get(name[0].lower(), "a team"), sentence)
-        )
+        if not self.aliased or self._is_anonymous(sentence):
+            return printable(sentence)
+        opening = re.split(r"[.:] ", sentence)[0]
+        kept = opening if self._is_anonymous(opening) else "There is another finding"
+        return f"{kept} {_WITHHELD}"
 
     def game(self, game: StoredGame) -> StoredGame:
         """The same game, safe to hand to anything that draws it."""
@@ -74,10 +74,9 @@ class Names:
         taken = " ".join(f"{team.team} {team.label} {team.source}" for team in teams).lower()
         free = _aliases([bird for bird in _BIRDS.split() if bird.lower() not in taken] or ["Bird"])
         for team in Chance(results.seed, "aliases").shuffled(teams):
-            self.aliases[team.team] = alias = next(free)
-            for secret in (team.label, team.source, PurePath(team.source).stem, team.team):
-                if secret.strip():
-                    self._secrets[secret.lower()] = alias
+            self.aliases[team.team] = next(free)
+            secrets = team.team, team.label, team.source, PurePath(team.source).stem
+            self._secrets.update(filter(str.strip, secrets))
 
 
 def _aliases(words: list[str]) -> Iterator[str]:

@@ -99,7 +99,8 @@ def _seatings(facts: Facts) -> Chart:
         for side, name in enumerate(_SIDES):
             if len(scores := own["score"][own["side"] == side]):
                 points.append(Point(team, name, float(scores.mean())))
-    note = f"North exposes first on every turn. {_edge_of_playing_first(facts)}".strip()
+    note = "North exposes first. The figure beside a team is its gain from sitting North-South."
+    note += _edge_of_playing_first(facts)
     return Chart("dots", "North-South against East-West", note, "Seats", "Mean score", points)
 
 
@@ -121,6 +122,6 @@ def _edge_of_playing_first(facts: Facts) -> str:
         return ""
     verdict = "no clear effect" if low <= 0 <= high else "a help" if mean > 0 else "a handicap"
     return (
-        f"Over all teams, sitting North-South is worth {mean:+.2f} points "
+        f" Over all teams it is {mean:+.2f} points "
         f"(95% interval {low:+.2f} to {high:+.2f}): {verdict}."
     )

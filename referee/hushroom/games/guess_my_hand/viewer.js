@@ -70,10 +70,10 @@
     const correct = SEATS.map((_, seat) => rounds.map((round) => round.correct[seat]));
     const total = (side) => el("b.total", {}, sum([...correct[side], ...correct[side + 2]]));
     return [
-      el("p.headline", {}, "North-South ", total(0), ", East-West ", total(1), ". ",
-        el("span.soft", {}, "A ringed card in a guess is a hit. Exposed cards lie to the right of a hand.")),
+      el("p.headline", {}, "North-South ", total(0), ", East-West ", total(1), "."),
       felt(chairs, shown[0].length),
       scoreSheet(SEATS.map((name, seat) => [name, correct[seat]])),
+      el("p.note", {}, "A ringed card in a guess is a hit. Exposed cards lie to the right of a hand."),
     ];
   }
 
@@ -114,9 +114,10 @@
       guess: each === me ? guesses.at(-1) : undefined,
     }));
     return [
-      el("p.headline", {}, situation(sent), " ", el("span.soft", {}, "It is told c, but never which cards were hits.")),
+      el("p.headline", {}, situation(sent)),
       felt(chairs, shown[0].length),
       scoreSheet([[SEATS[me], guesses.map((guess) => guess.correct)]]),
+      el("p.note", {}, "A seat is told c with its next request, and never which cards were hits."),
     ];
   }
 

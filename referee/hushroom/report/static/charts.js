@@ -34,8 +34,11 @@
 
   function logScale(values, most) {
     const domain = [d3.min(values) / 1.25, d3.max(values) * 1.25];
-    return { type: "log", domain, ticks: logTicks(domain, most), tickFormat: tick };
+    return { type: "log", domain, ticks: logTicks(domain, most) };
   }
+
+  // A log scale's own axis leaves some ticks without a label.
+  const labelled = (axis) => axis({ text: tick });
 
   function lines(chart, width) {
     const { points } = chart;
@@ -48,7 +51,7 @@
         x: "x", y: "y", fill: colourOf, r: weight * 1.7 * rem(),
         symbol: (point) => seriesLook(chart, point.series).symbol,
       }),
-      Plot.dot(own.filter((point) => point.marked), { x: "x", y: "y", stroke: colourOf, r: 0.6 * rem() }),
+      Plot.dot(own.filter((point) => point.marked), { x: "x", y: "y", stroke: colourOf, r: 0.6 * rem(), className: "marked" }),
     ];
     const title = (point) => `${point.series}\n${chart.x_label}: ${figure(point.x)}\n${chart.y_label}: ${figure(point.y)}`;
     const sorted = d3.sort(points, (point) => point.x);
@@ -56,9 +59,11 @@
       height: Math.min(21 * rem(), width * 0.9),
       marginLeft: 3.4 * rem(),
       marginTop: 2 * rem(),
-      x: { label: chart.x_label, ...(chart.log ? logScale(xs, 8) : { inset: 0.6 * rem() }), ...(xs.length <= 12 && { ticks: xs }), tickFormat: tick },
+      x: { label: chart.x_label, ...(chart.log ? logScale(xs, 8) : { inset: 0.6 * rem() }), ...(xs.length <= 12 && { ticks: xs }) },
       y: { label: chart.y_label, grid: true, ...(chart.log ? logScale(points.map((point) => point.y), 9) : { zero: true, nice: true, ticks: 6 }) },
       marks: [
+        labelled(Plot.axisX),
+        labelled(Plot.axisY),
         layer(sorted.filter(isGrey), 0.08),
         layer(sorted.filter((point) => !isGrey(point)), 0.15),
         Plot.tip(points, Plot.pointer({ x: "x", y: "y", title, fontSize: 0.85 * rem() })),
@@ -78,7 +83,7 @@
   }
 
   function histograms(chart, width) {
-    const { layout, axis } = rows(chart, width, 4.5);
+    const { layout, axis } = rows(chart, width, chart.rule ? 4.5 : 6);
     const { points, rule } = chart;
     const peaks = d3.rollup(points, (own) => d3.max(own, (point) => point.y), (point) => point.series);
     const edges = [...points.flatMap((point) => [point.x, point.x_end]), ...(rule ? [rule[0]] : [])];
@@ -90,6 +95,7 @@
       y: { axis: null, domain: [0, 1] },
       fy: { ...axis, axis: "left", padding: 0.18 },
       marks: [
+        labelled(Plot.axisX),
         Plot.ruleY([0], { stroke: "var(--faint)" }),
         Plot.rect(points, {
           fy: "series", x1: "x", x2: "x_end", y1: 0, insetLeft: 0.5, insetRight: 0.5, title,
@@ -108,12 +114,16 @@
     const { layout, axis } = rows(chart, width, 4.5);
     const lookOf = (point) => look(chart.columns.indexOf(point.x));
     const place = { x: "y", y: "series" };
+    const pairs = d3.groups(chart.points, (point) => point.series).filter(([, own]) => own.length === 2);
+    const gap = ([, [first, second]]) => d3.format("+.1f")(first.y - second.y);
     return {
       ...layout,
+      marginRight: 3.2 * rem(),
       x: { label: chart.y_label, grid: true, nice: true, inset: 0.6 * rem(), ticks: Math.floor(width / rem() / 5) },
       y: { ...axis, type: "point", grid: true },
       marks: [
         Plot.line(chart.points, { ...place, z: "series", stroke: "var(--faint)", strokeWidth: 3 }),
+        Plot.text(pairs, { y: ([series]) => series, text: gap, frameAnchor: "right", dx: 3 * rem(), fill: "var(--ink)" }),
         Plot.dot(chart.points, {
           ...place, r: 0.38 * rem(), strokeWidth: 0.15 * rem(),
           stroke: (point) => lookOf(point).colour,

@@ -1,0 +1,54 @@
+import shutil
+from typing import NamedTuple
+
+import pytest
+
+from tests.report.classroom import compete
+from tests.support import hushroom, require
+
+
+class Reported(NamedTuple):
+    file: object
+    site: object
+
+
+def reported(folder, game, settings):
+    file = compete(folder, game, settings)
+    copy = shutil.copy(file, folder / "copy.hushroom")  # so that `file` is not yet handed out
+    hushroom("report", copy, "--out", folder / "site")
+    return Reported(file, folder / "site")
+
+
+@pytest.fixture(scope="session")
+def cards(tmp_path_factory):
+    return reported(tmp_path_factory.mktemp("cards"), "guess-my-hand", "games = 2")
+
+
+@pytest.fixture(scope="session")
+def rooms(tmp_path_factory):
+    settings = "games = 1\nrooms = [2, 4]\npair_seats = [2]\nmax_turns = 6"
+    return reported(tmp_path_factory.mktemp("rooms"), "escape", settings)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    require("chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--no-sandbox"]
+        )
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that fails its test on any console message, error, or request that leaves the disk."""
+    tab, trouble = browser.new_page(), []
+    tab.on("console", lambda message: trouble.append(message.text))
+    tab.on("pageerror", lambda error: trouble.append(error.stack))
+    tab.on("requestfailed", lambda request: trouble.append(request.url))
+    tab.on("request", lambda r: r.url.startswith(("file:", "data:")) or trouble.append(r.url))
+    yield tab
+    tab.close()
+    assert trouble == []
