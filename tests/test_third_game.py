@@ -48,6 +48,15 @@ def test_it_plays_through_play_and_compete(installed):
     assert "seat 1 plays 50" in hushroom("replay", "toy.hushroom", **installed).stdout
 
 
+def test_its_bots_can_be_checked_and_compared(installed):
+    game = ("--game", "nearest")
+    assert hushroom_json("check", "class/low.py", *game, **installed)["passed"]
+    [finding] = hushroom_json("check", "class/wild.py", *game, status=1, **installed)["findings"]
+    assert "must pick a number" in finding["message"]
+    pair = ("class/low.py", "class/middle.py")
+    assert hushroom_json("compare", *pair, *game, "--seed", 1, **installed)["better"] == "middle"
+
+
 def test_a_game_that_cannot_load_says_so(installed):
     assert "could not be loaded" in hushroom("play", "broken", "a", status=2, **installed).stderr
 

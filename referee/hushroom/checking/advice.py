@@ -73,6 +73,8 @@ _REMEDIES = {
     "^protocol": "Send one `hello`, and then one `move` for each `act`, with that request's `id`. "
     "Answer nothing else. See docs/protocol.md.",
     "^crash: (exited with status 0|hung up)": "Keep reading messages until `bye`.",
+    "^crash: .*SIG(SEGV|BUS)": "Look for an index out of range, a null pointer or endless "
+    "recursion. In C, run it by hand after a build with -g -fsanitize=address.",
     "^crash|gave up its move": "Mend the error that is shown. To stop in a debugger, run it by "
     "hand: see docs/testing-a-bot.md.",
 }
@@ -81,7 +83,9 @@ _ANY_ILLEGAL_MOVE = "Check each move against the rules before you send it."
 
 def remedy_for(game: Game, failure: Failure, output: str, left_behind: Sequence[str]) -> str:
     """`left_behind` lists the files beside a lone script that it seems to use."""
-    evidence = f"{failure.kind}: {failure.text}\n{output}"
+    evidence = f"{failure.kind}: {failure.text}"
+    if failure.kind in ("crash", "illegal"):  # or an error that it printed was one that it survived
+        evidence += f"\n{output}"
     if missed := [name for name in left_behind if _is_missed(name, evidence)]:
         return hand_in_a_folder(missed)
     if note := _BRIDGE_NOTE.search(output):
@@ -98,6 +102,10 @@ def hand_in_a_folder(names: Sequence[str]) -> str:
     )
 
 
+def as_sentence(failure: Failure) -> str:
+    return f"It {failure.text}{'' if failure.text.endswith(('.', '?', '!')) else '.'}"
+
+
 def likeness(game: Game, failure: Failure) -> str:
     """The same for faults that are one mistake, made with other numbers."""
     known = (pattern for pattern in game.remedies if re.search(pattern, failure.text))
@@ -106,7 +114,7 @@ def likeness(game: Game, failure: Failure) -> str:
 
 def explaining_output(failure: Failure, log: str) -> str:
     """The traceback behind a fault, or else the last that the bot printed."""
-    if _broke_a_rule(failure):
+    if _broke_a_rule(failure) or failure.kind == "protocol":
         return ""
     log = _FAULT_ECHO.sub("", log)
     for traceback in _TRACEBACK.finditer(log):

@@ -117,7 +117,8 @@ class _Checker:
         if failure := tried.failure:
             output = advice.explaining_output(failure, tried.output)
             remedy = advice.remedy_for(self.terms.game, failure, output, self.left_behind)
-            finding = Finding(failure.kind, f"It {failure.text}.", remedy, "launch", output=output)
+            message = advice.as_sentence(failure)
+            finding = Finding(failure.kind, message, remedy, "launch", output=output)
             self._report.findings.append(finding)
             return False
         self._report.startup_seconds = tried.seconds
@@ -165,8 +166,8 @@ class _Checker:
                 output = advice.explaining_output(failure, rehearsed.outputs.get(seat, ""))
                 remedy = advice.remedy_for(game, failure, output, self.left_behind)
                 remedy = f"{advice.TWISTS[twist]}\n{remedy}" if twist in advice.TWISTS else remedy
-                message, where = failure.text.rstrip("."), self._where(case, last, seat, turn)
-                finding = Finding(failure.kind, f"It {message}.", remedy, where, 0, [], output)
+                message, where = advice.as_sentence(failure), self._where(case, last, seat, turn)
+                finding = Finding(failure.kind, message, remedy, where, 0, [], output)
                 self._groups[key] = finding
                 self._report.findings.append(finding)
             finding = self._groups[key]
