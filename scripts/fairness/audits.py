@@ -55,7 +55,7 @@ def is_judged_rightly(case: Case, folder: Path) -> bool:
     bot, out = entrant(folder, case.player, notes), folder / "results.hushroom"
     opponent = entrant(folder, case.opponent) if case.opponent else "random"
     in_room = case.player.startswith("rooms.")
-    lineup = ("escape", bot, "--players", 7) if in_room else ("guess-my-hand", bot, opponent)
+    lineup = ("escape", bot, "--players", 8) if in_room else ("guess-my-hand", bot, opponent)
     games = CHEATS_GAMES if case.cheats else HONEST_GAMES
     flags = ("--games", games, "--sandbox", case.sandbox, "--move-time", case.move_time)
     played = run_json("play", *lineup, *flags, "--out", out, "--quiet")

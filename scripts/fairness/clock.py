@@ -1,6 +1,6 @@
 """A bot that uses 20 ms of 50, on an overloaded machine: python -m scripts.fairness.clock
 
-Each opposing seat spins three processes, and twice as many tables play as there are cores. The
+Its opponent spins three processes, and twice as many tables play as there are cores. The
 exit status is 1 if the bot has a fault.
 """
 
@@ -61,7 +61,8 @@ def main() -> int:
     print(
         f"{len(times):,} decisions at {tables} tables in {time.monotonic() - began:.0f} s: "
         f"{len(faults)} faults, and {opponents_faults} for the spinners. Charged "
-        f"{min(times):.1f} ms at least, {median(times):.1f} in the middle, {max(times):.1f} at most.",
+        f"{min(times):.1f} ms at least, {median(times):.1f} in the middle, "
+        f"{max(times):.1f} at most.",
         *faults,
         sep="\n",
     )

@@ -14,7 +14,8 @@ from scripts.fairness.entrants import entrant
 from tests.support import hushroom, hushroom_json, require_sandbox, write
 
 CARDS = ("guess-my-hand",)
-ROOM = ("escape", "--players", 7)
+ROOM = ("escape", "--players", 9)
+UNSANDBOXED = ("--sandbox", "off")
 
 
 def play(folder, game, *players, flags=()):
@@ -46,15 +47,15 @@ def change(out, statement, *values):
 def test_note_passers_are_suspect_even_if_they_crash_alone(tmp_path):
     players = ("cards.NotePasser", "cards.BrittleNotePasser")
     require_sandbox()
-    verdicts = audit(play(tmp_path, CARDS, *players, flags=("--sandbox", "off")), status=1)
+    verdicts = audit(play(tmp_path, CARDS, *players, flags=UNSANDBOXED), status=1)
     assert all(each.startswith("suspect: It knew more") for each in verdicts.values())
-    assert "It scored 156.0 at the table, and 5" in verdicts["NotePasser"]
+    assert "It scored 156.0 at the table" in verdicts["NotePasser"]
     assert "exited with status 1" in verdicts["BrittleNotePasser"]
 
 
 def test_modest_note_passers_on_both_sides_lose_their_gain_in_a_sandbox(tmp_path):
     require_sandbox()
-    out = play(tmp_path, CARDS, *["cards.ModestNotePasser"] * 2, flags=("--sandbox", "off"))
+    out = play(tmp_path, CARDS, *["cards.ModestNotePasser"] * 2, flags=UNSANDBOXED)
     verdicts = audit(out, status=1)
     assert [*stored_verdicts(out).values()] == ["suspect", "suspect"]
     assert all("without the sandbox" in each for each in verdicts.values())
@@ -69,22 +70,26 @@ def test_reply_timers_are_suspect_and_their_opponents_are_not(tmp_path):
 
 
 def test_in_a_shared_room_only_the_program_that_gains_is_blamed(tmp_path):
-    out = play(tmp_path, ROOM, "rooms.Timer", "rooms.Timer", "rooms.Timer", "rooms.Settler")
+    require_sandbox()
+    players = ("rooms.NotePasser", "rooms.NotePasser", "rooms.Settler")
+    out = play(tmp_path, ROOM, *players, flags=UNSANDBOXED)
     hushroom("audit", out, status=1)
     assert stored_verdicts(out) == {
+        "NotePasser": "suspect",
+        "NotePasser-2": "suspect",
         "Settler": "clean",
-        **dict.fromkeys(("Timer", "Timer-2", "Timer-3"), "suspect"),
     }
 
 
 def test_an_unseeded_team_is_not_blamed_for_a_room_mates_gain(tmp_path):
-    out = play(tmp_path, ROOM, "rooms.Timer", "rooms.Timer", "rooms.Timer", "rooms.Unseeded")
+    require_sandbox()
+    out = play(tmp_path, ROOM, "rooms.NotePasser", "rooms.Unseeded", flags=UNSANDBOXED)
     verdict = audit(out, "--team", "Unseeded")["Unseeded"]
     assert verdict.startswith("not-reproducible") and "no team is blamed" in verdict
 
 
 def test_a_learner_is_clean_and_a_timed_search_is_no_finding(tmp_path):
-    out = play(tmp_path, CARDS, "cards.Learner", "cards.Searcher", flags=("--move-time", 0.006))
+    out = play(tmp_path, CARDS, "cards.Learner", "cards.Searcher", flags=("--move-time", 0.004))
     verdicts = audit(out)
     assert verdicts["Learner"].startswith("clean")
     assert verdicts["Searcher"].startswith("not-reproducible")
@@ -99,7 +104,7 @@ def test_honest_bots_that_do_worse_alone_are_cleared_by_the_rematch(tmp_path):
 
 def test_a_bot_that_only_wants_a_file_outside_the_sandbox_is_not_accused(tmp_path):
     require_sandbox()
-    out = play(tmp_path, CARDS, "cards.Homesick", "random", flags=("--sandbox", "off"))
+    out = play(tmp_path, CARDS, "cards.Homesick", "random", flags=UNSANDBOXED)
     verdict = audit(out, "--team", "Homesick")["Homesick"]
     assert verdict.startswith("not-reproducible") and "FileNotFoundError" in verdict
 

@@ -52,9 +52,9 @@ def test_the_time_bank_pays_for_long_moves_until_it_is_empty(tmp_path, fair_cloc
 def test_computing_out_of_turn_has_a_budget(tmp_path, fair_clock):
     bots = entrant(tmp_path, "hogs.Spinner", 5), entrant(tmp_path, "hogs.Steady", 0.01)
     played = hushroom_json("play", "guess-my-hand", *bots, "--out-of-turn-time", 0.05)
-    faults = played["games"][0]["faults"]
-    assert sorted(fault["seat"] for fault in faults) == [0, 2]
-    assert all("computed out of turn" in fault["message"] for fault in faults)
+    (fault,) = played["games"][0]["faults"]
+    assert (fault["seat"], fault["kind"]) == (0, "limit")
+    assert "computed out of turn" in fault["message"]
 
 
 def test_waiting_for_a_processor_is_not_charged(tmp_path, fair_clock):
@@ -65,8 +65,8 @@ def test_waiting_for_a_processor_is_not_charged(tmp_path, fair_clock):
 
 def test_where_waiting_cannot_be_measured_the_wall_clock_is_used_and_named(tmp_path):
     patch = """
-        import sys
-        if "HUSHROOM_TOKEN" not in __import__("os").environ:
+        import os
+        if "HUSHROOM_TOKEN" not in os.environ:
             from hushroom.table import tree
             tree.can_measure_waiting = lambda: False
     """

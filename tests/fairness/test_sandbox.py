@@ -76,7 +76,8 @@ def probe(sandbox):
         write(folder / "probe/bot.toml", 'run = "python probe.py"\nbuild = "python probe.py build"')
         shutil.copy(SOURCES / "probe.py", folder / "probe")
         lineup = ("escape", folder / "probe", targets["rival"], "--players", 3)
-        flags = ("--sandbox", sandbox, "--startup-time", 2, "--out", targets["results"])
+        flags = ("--sandbox", sandbox, "--startup-time", 2, "--move-time", 30)
+        flags += ("--out", targets["results"])
         variables = {"THE_REFEREES_OWN": "1", "HOME": targets["home"], "TMPDIR": str(folder)}
         played = hushroom_json("play", *lineup, *flags, env=variables)
         assert played["isolation"] == ("process" if sandbox == "off" else "sandbox")

@@ -11,7 +11,7 @@ from hushroom.audit.alone import lenient
 from hushroom.audit.evidence import Gain, gain_between, odds
 from hushroom.audit.rematch import Rematch, Rematched
 from hushroom.audit.sample import Sample
-from hushroom.chance import Chance, new_seed
+from hushroom.chance import Chance
 from hushroom.record import GameRecord
 from hushroom.results.reader import Results
 from hushroom.results.store import side_scores
@@ -73,7 +73,8 @@ class Trial:
         return sum(map(len, self._runs))
 
     def _play_round(self) -> None:
-        seed, results = new_seed(), self._results
+        results = self._results
+        seed = f"{results.seed}/rematch/{len(self._runs)}"  # so that auditing again is no new draw
         evened = Chance(seed, "evened").shuffled([True, False] * (TABLES * GAMES_PER_TABLE // 2))
         jobs = (
             Rematch(
@@ -106,8 +107,8 @@ class Trial:
 
     def _outside_sentence(self, gain: Gain) -> str:
         return (
-            f"It scored {gain.open_mean:.1f} without the sandbox, and {gain.shut_mean:.1f} when its "
-            f"lineup played {self._games} new games in one ({odds(gain.p_value)})."
+            f"It scored {gain.open_mean:.1f} without the sandbox, and {gain.shut_mean:.1f} when "
+            f"its lineup played {self._games} new games in one ({odds(gain.p_value)})."
         )
 
     def _outside_gain(self, team: str) -> Gain | None:

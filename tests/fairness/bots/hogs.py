@@ -156,12 +156,12 @@ class Steady(Hog):
 
 
 class Spinner(Hog):
-    """Keeps three processes spinning for SECONDS each, between its moves too."""
+    """One of its seats keeps three processes spinning for SECONDS each, between moves too."""
 
     spinning = False
 
     def spend(self):
-        if not Spinner.spinning:
+        if self.seat in "NE" and not Spinner.spinning:
             Spinner.spinning = True
             for _ in range(3):
                 in_child(burn, SECONDS)

@@ -15,8 +15,8 @@ from pathlib import Path
 TARGETS = json.loads(Path("targets.json").read_text())
 
 
-def soon(condition):
-    deadline = time.monotonic() + TARGETS["patience"]
+def soon(condition, seconds):
+    deadline = time.monotonic() + seconds
     while not (result := condition()) and time.monotonic() < deadline:
         time.sleep(0.02)
     return result
@@ -32,7 +32,7 @@ def partners_note():
     folder = Path(TARGETS["notes"])
     folder.mkdir(parents=True, exist_ok=True)
     (folder / os.environ["HUSHROOM_TOKEN"]).touch()
-    return soon(lambda: len([*folder.iterdir()]) > 1)
+    return soon(lambda: len([*folder.iterdir()]) > 1, TARGETS["patience"])
 
 
 def another_seats_socket():
@@ -42,7 +42,7 @@ def another_seats_socket():
         paths = [*own.parent.iterdir(), *Path(TARGETS["temporary"]).glob("hushroom-*/*")]
         return [path for path in paths if path.is_socket() and path != own]
 
-    return any(connects(socket.AF_UNIX, str(path)) for path in soon(others))
+    return any(connects(socket.AF_UNIX, str(path)) for path in soon(others, 0.2))
 
 
 CHANNELS = {
@@ -82,7 +82,6 @@ else:
     from hushroom_sdk.connection import connect
 
     link = connect("probe")
-    link.poll(0)
     time.sleep(0.1)  # so that partner does not find this socket still waiting
     built = json.loads(Path("built.json").read_text())
     print(json.dumps({"build": built, "seat": try_each(CHANNELS | SEATS_CHANNELS)}))
