@@ -6,6 +6,7 @@ Each FILE is a small finished competition, such as the demo's, whose games are c
 """
 
 import argparse
+import os
 import resource
 import shutil
 import subprocess
@@ -57,7 +58,7 @@ def measure(source: Path, games: int, teams: int) -> bool:
         wall, processor = build(file, site)
         megabytes = sum(each.stat().st_size for each in site.rglob("*") if each.is_file()) / 1e6
         replays, opening = len([*site.glob("games/*")]), seconds_to_open(site)
-    print(f"{source.name}, {games:,} games among {teams} teams")
+    print(f"{source.name}, {games:,} games among {teams} teams (load {os.getloadavg()[0]:.1f})")
     print(f"  built in {wall:.1f} s ({processor:.1f} s of processor time)")
     print(f"  {megabytes:.1f} MB, with {replays} replays")
     print("  opened in", ", ".join(f"{each:.2f} s ({kind})" for kind, each in opening.items()))

@@ -5,6 +5,8 @@ import gzip
 import json
 import re
 
+from hushroom.report.names import Names
+from hushroom.report.site import Site
 from hushroom.results.reader import open_results
 from tests.support import SAMPLES, hushroom, write
 
@@ -56,6 +58,11 @@ def compete(folder, game, settings):
     toml = write(folder / "class.toml", f'game = "{game}"\n{settings}\n[teams]\n{lines}')
     hushroom("compete", toml, "--seed", SEED, "--sandbox", "off", "--move-time", 20)
     return folder / "class.hushroom"
+
+
+def site_of(file, **options):
+    with open_results(file) as results:
+        return Site(results, Names(results, aliased=False), **options)
 
 
 def find_game(file, *teams):

@@ -3,8 +3,9 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.report.classroom import compete
-from tests.support import hushroom, require
+from hushroom.report.folder import Folder
+from tests.report.classroom import compete, site_of
+from tests.support import require
 
 
 class Reported(NamedTuple):
@@ -14,8 +15,7 @@ class Reported(NamedTuple):
 
 def reported(folder, game, settings):
     file = compete(folder, game, settings)
-    copy = shutil.copy(file, folder / "copy.hushroom")  # so that `file` is not yet handed out
-    hushroom("report", copy, "--out", folder / "site")
+    Folder(folder / "site").write(site_of(file).files)
     return Reported(file, folder / "site")
 
 

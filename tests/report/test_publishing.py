@@ -12,25 +12,28 @@ from hushroom.chance import commitment
 from hushroom.errors import InputError
 from hushroom.report import sample
 from hushroom.report.folder import Folder
-from hushroom.report.names import Names
 from hushroom.report.replays import _json
-from hushroom.report.site import Site, overview
+from hushroom.report.site import overview
 from hushroom.results.reader import open_results
 from hushroom.results.store import open_store
 from scripts.planted import plant
 from tests.report.browsing import texts, visit
-from tests.report.classroom import BROKEN, LOG_MARK, QUITTER, RUDE, SEED, TIDY, everything_in
+from tests.report.classroom import (
+    BROKEN,
+    LOG_MARK,
+    QUITTER,
+    RUDE,
+    SEED,
+    TIDY,
+    everything_in,
+    site_of,
+)
 from tests.support import HUSHROOM, hushroom, hushroom_json, require_sandbox, write
 
 
 @pytest.fixture
 def file(cards, tmp_path):
     return shutil.copy(cards.file, tmp_path / "Ursula.hushroom")
-
-
-def site_of(file, **options):
-    with open_results(file) as results:
-        return Site(results, Names(results, aliased=False), **options)
 
 
 def handed_out(file):

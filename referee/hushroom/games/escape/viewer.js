@@ -19,9 +19,15 @@
       const inside = small ? brief : [el("b", {}, handle, barred && el("span", {}, BARRED)), el("div", {}, content)];
       return el(`div.handle.${kind}`, { "data-handle": handle, title: `Handle ${handle}: ${title}`, click: small ? click : null }, inside);
     });
-    const shape = small ? { wide: Math.sqrt(size * 2.8), narrow: Math.sqrt(size * 1.1) } : { wide: size <= 10 ? size : Math.max(8, size / 3), narrow: size <= 4 ? size : size <= 10 ? size / 2 : 6 };
-    const style = `--wide:${Math.ceil(shape.wide)};--narrow:${Math.ceil(shape.narrow)}`;
-    return el(`div.wall.${small ? "small" : ""}`, { style }, cells);
+    const [wide, narrow] = columns(size).map(Math.ceil);
+    return el(`div.wall.${small ? "small" : ""}`, { style: `--wide:${wide};--narrow:${narrow}` }, cells);
+  }
+
+  /** For a whole screen, and for half of one or a phone. */
+  function columns(size) {
+    if (size > MOST_WITH_NAMES) return [Math.sqrt(size * 2.8), Math.sqrt(size * 1.2)];
+    if (size > 10) return [Math.max(8, size / 3), 6];
+    return [size, size > 4 ? size / 2 : size];
   }
 
   function crowdsOf(grabs) {
@@ -81,7 +87,7 @@
     return [
       el("p.headline", {}, headline(view, crowds)),
       picture,
-      el("div.keys-row", {}, key(["alone", "alone"], ["crowd", `${BARRED} crowd: forbidden to them next turn`], ["empty", "nobody"]), teams),
+      el("div.keys-row", {}, key(["alone", "alone"], ["crowd", "a crowd: forbidden to it next turn"], ["empty", "nobody"]), teams),
       progress(frames, played, size),
       size > MOST_WITH_NAMES && crowdList(crowds),
     ];
@@ -132,7 +138,7 @@
     return [
       el("p.headline", {}, feeling(now, end)),
       picture,
-      key(["alone", "alone"], ["crowd", `${BARRED} forbidden`], ["tried", "tried before"], ["unknown", "never tried"]),
+      key(["alone", "alone"], ["crowd", "forbidden"], ["tried", "tried before"], ["unknown", "never tried"]),
       recent.length > 0 && el("div.recall", {}, table("The latest turns", [
         ["Turn", ...recent.map((turn) => turn.turn)],
         ["Handle", ...recent.map((turn) => turn.held)],

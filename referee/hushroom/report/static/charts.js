@@ -29,7 +29,9 @@
     const within = (steps) =>
       d3.cross(decades, steps, (power, step) => step * 10 ** power).filter((v) => v >= low && v <= high);
     const fine = within([1, 2, 5]);
-    return fine.length <= most ? fine : within([1]);
+    if (fine.length <= most) return fine.length < 2 ? d3.ticks(low, high, 3) : fine;
+    const coarse = within([1]);
+    return coarse.filter((_, index) => coarse.length <= most || index % 2 === 0);
   }
 
   function logScale(values, most) {
@@ -37,8 +39,11 @@
     return { type: "log", domain, ticks: logTicks(domain, most) };
   }
 
-  // A log scale's own axis leaves some ticks without a label.
-  const labelled = (axis) => axis({ text: tick });
+  /** Drawn as marks, because a log scale's own axis leaves some of its ticks without a label. */
+  function axes({ x, y }) {
+    const common = ({ label, ticks }) => ({ label, ticks, text: tick, labelArrow: "none" });
+    return [Plot.axisX({ ...common(x), labelAnchor: "center" }), y.label && Plot.axisY(common(y))];
+  }
 
   function lines(chart, width) {
     const { points } = chart;
@@ -55,15 +60,15 @@
     ];
     const title = (point) => `${point.series}\n${chart.x_label}: ${figure(point.x)}\n${chart.y_label}: ${figure(point.y)}`;
     const sorted = d3.sort(points, (point) => point.x);
+    const across = chart.log ? logScale(xs, 8) : { inset: 0.6 * rem() };
+    const up = chart.log ? logScale(points.map((point) => point.y), 9) : { zero: true, nice: true, ticks: 6 };
     return {
       height: Math.min(21 * rem(), width * 0.9),
       marginLeft: 3.4 * rem(),
       marginTop: 2 * rem(),
-      x: { label: chart.x_label, ...(chart.log ? logScale(xs, 8) : { inset: 0.6 * rem() }), ...(xs.length <= 12 && { ticks: xs }) },
-      y: { label: chart.y_label, grid: true, ...(chart.log ? logScale(points.map((point) => point.y), 9) : { zero: true, nice: true, ticks: 6 }) },
+      x: { label: chart.x_label, ...across, ...(xs.length <= 12 && { ticks: xs }) },
+      y: { label: chart.y_label, grid: true, ...up },
       marks: [
-        labelled(Plot.axisX),
-        labelled(Plot.axisY),
         layer(sorted.filter(isGrey), 0.08),
         layer(sorted.filter((point) => !isGrey(point)), 0.15),
         Plot.tip(points, Plot.pointer({ x: "x", y: "y", title, fontSize: 0.85 * rem() })),
@@ -87,7 +92,7 @@
     const { points, rule } = chart;
     const peaks = d3.rollup(points, (own) => d3.max(own, (point) => point.y), (point) => point.series);
     const edges = [...points.flatMap((point) => [point.x, point.x_end]), ...(rule ? [rule[0]] : [])];
-    const ticks = Math.floor(width / rem() / 5);
+    const ticks = Math.floor(width / rem() / 4.5);
     const title = (point) => `${figure(point.x)} to ${figure(point.x_end)}: ${d3.format(".1%")(point.y)}`;
     return {
       ...layout,
@@ -95,7 +100,6 @@
       y: { axis: null, domain: [0, 1] },
       fy: { ...axis, axis: "left", padding: 0.18 },
       marks: [
-        labelled(Plot.axisX),
         Plot.ruleY([0], { stroke: "var(--faint)" }),
         Plot.rect(points, {
           fy: "series", x1: "x", x2: "x_end", y1: 0, insetLeft: 0.5, insetRight: 0.5, title,
@@ -189,8 +193,7 @@
         style: { fontSize: "0.85rem", color: "var(--soft)" },
         color: { type: "identity" }, symbol: { type: "identity" },
         ...options,
-        x: { labelArrow: "none", labelAnchor: "center", ...options.x },
-        y: { labelArrow: "none", ...options.y },
+        marks: [axes(options), options.marks],
       }));
       key.replaceChildren(...legend(chart, focusOn));
     }
