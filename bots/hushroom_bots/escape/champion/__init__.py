@@ -1,26 +1,34 @@
-"""The bot to beat at Escape."""
+"""The bot to beat at Escape. docs/champion-escape.md explains its three strategies."""
+
+from typing import Protocol
 
 from hushroom_sdk import EscapeBot, EscapeTurn
 
+SMALLEST_RELAY_ROOM = 46  # where the two co-ordinated strategies measure the same
+
+
+class Strategy(Protocol):
+    def grab(self, turn: EscapeTurn) -> int: ...
+
 
 class Champion(EscapeBot):
-    """Odd turns and even turns each search for a seating of their own."""
+    strategy: Strategy
 
     def start(self) -> None:
-        self.homes: list[int | None] = [None, None]
-        self.company: list[set[int]] = [set(), set()]
-        self.visited = [[0] * (self.players + 1) for _ in range(2)]
+        # A game needs only one strategy, and a thousand seats may be starting at once.
+        if self.mode == "independent" or self.players < 3:
+            from hushroom_bots.escape.champion.guest import Guest
+
+            self.strategy = Guest(self.players, self.rng)
+        elif self.players < SMALLEST_RELAY_ROOM:
+            from hushroom_bots.escape.champion.two_seatings import TwoSeatings
+
+            self.strategy = TwoSeatings(self.players, self.rng)
+        else:
+            from hushroom_bots.escape.champion.relay import Relay
+            from hushroom_bots.escape.champion.timetable import plan_for
+
+            self.strategy = Relay(self.players, self.rng, plan_for(self.players))
 
     def grab(self, turn: EscapeTurn) -> int:
-        now, before = turn.number % 2, 1 - turn.number % 2
-        if turn.held is not None:
-            self.visited[before][turn.held] = turn.number
-            if not turn.others:
-                self.homes[before] = turn.held
-            elif self.company[before].intersection(turn.others) and self.rng.random() < 0.5:
-                self.homes[before] = None
-            self.company[before] = set(turn.others)
-        home = self.homes[now]
-        if home is not None and home != turn.forbidden:
-            return home
-        return min(turn.legal, key=lambda handle: self.visited[now][handle] + self.rng.random())
+        return self.strategy.grab(turn)

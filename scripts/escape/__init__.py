@@ -1,0 +1,1 @@
+"""Tune and measure the Escape champion. See docs/champion-escape.md."""
