@@ -69,7 +69,7 @@ def mutated(rng: Random, data: bytes) -> bytes:
         repeats = rng.choice([1, 1, 1, 2, 500, 1100, 20_000])
         piece = rng.choice([b"", rng.randbytes(1), rng.choice(_SPLINTERS), data[start:end][:16]])
         data = data[:start] + piece * repeats + data[end:]
-    return data
+    return data[: MAX_MESSAGE_BYTES + 100]  # the bounds on a case assume a bounded input
 
 
 def traffic(rng: Random, token: str = "token", request_id: int = 1) -> bytes:
@@ -80,7 +80,7 @@ def traffic(rng: Random, token: str = "token", request_id: int = 1) -> bytes:
     if kind == 1:
         return frame(rng.randbytes(rng.randrange(300)), rng.randrange(8) & ~LONG)
     if kind == 2:
-        return frame(bytes(MAX_MESSAGE_BYTES + rng.choice([0, 1, 100_000])))
+        return frame(b"x" * (MAX_MESSAGE_BYTES + rng.choice([0, 1, 100_000])))
     if kind == 3:
         return frame(b"", rng.choice([0, MORE])) * rng.choice([2, 300, 2000]) + frame(b"")
     whole = frame(message(rng, token, request_id))

@@ -19,7 +19,7 @@ from hushroom.cli.replay import replay
 from hushroom.cli.report import report
 from hushroom.cli.results import appeal, export, reveal, standings
 
-_COMMANDS: dict[str, list[Callable[..., None]]] = {
+_COMMANDS: dict[str, list[Callable[..., object]]] = {
     "First steps": [demo, doctor],
     "Writing a bot": [new, check, play, compare, debug],
     "Running a class": [compete, standings, export, audit, appeal, reveal],
