@@ -166,7 +166,8 @@ def read_with_imports(path: Path) -> Files:
     Other files stay behind: the folder may also hold results, or other teams' work.
     """
     files = read_files({path.name: path})
-    unread, seen = list(files), set()
+    unread = list(files)
+    seen: set[str] = set()
     while unread:
         name = unread.pop()
         for module in sorted(_imported_names(files[name]) - seen if name.endswith(".py") else ()):
