@@ -14,7 +14,7 @@ from scripts.fairness.entrants import entrant
 from tests.support import hushroom, hushroom_json, require_sandbox, write
 
 CARDS = ("guess-my-hand",)
-ROOM = ("escape", "--players", 9)
+ROOM = ("escape", "--players", 8, "--max-turns", 60)
 UNSANDBOXED = ("--sandbox", "off")
 
 
@@ -86,6 +86,12 @@ def test_an_unseeded_team_is_not_blamed_for_a_room_mates_gain(tmp_path):
     out = play(tmp_path, ROOM, "rooms.NotePasser", "rooms.Unseeded", flags=UNSANDBOXED)
     verdict = audit(out, "--team", "Unseeded")["Unseeded"]
     assert verdict.startswith("not-reproducible") and "no team is blamed" in verdict
+
+
+def test_a_room_that_never_escaped_is_not_played_again(tmp_path):
+    out = play(tmp_path, ("escape", "--players", 12, "--max-turns", 1), "rooms.Unseeded")
+    verdict = audit(out)["Unseeded"]
+    assert verdict.startswith("not-reproducible") and "new games" not in verdict
 
 
 def test_a_learner_is_clean_and_a_timed_search_is_no_finding(tmp_path):

@@ -143,7 +143,10 @@ class Auditor:
 
     def _follow_up(self, replay: Replayed) -> Finding | None:
         """Find out whether moves that could not be repeated brought a gain."""
-        game, (team, batch, _, _) = self._results.game, replay.sample
+        game, (team, batch, game_ids, _) = self._results.game, replay.sample
+        stored = map(self._results.stored_game, game_ids)
+        if all(each.record.outcome in game.failed_outcomes for each in stored):
+            return None
         gain = gain_in_company(replay.repeats, game.lower_is_better)
         if game.private_asks and not gain.exceeds(TIMING_GAIN, WORTH_A_TRIAL):
             return None

@@ -42,6 +42,8 @@ class Game(ABC):
     """Outcomes that get a column of their own in the standings."""
     private_asks: ClassVar[tuple[str, ...]] = ()
     """Asks whose moves no other seat ever sees, so that an audit can rescore them alone."""
+    failed_outcomes: ClassVar[tuple[str, ...]] = ()
+    """Outcomes that no cheat can have gained from, so that an audit need not play them again."""
     fresh_processes: ClassVar[bool] = False
     """Whether a competition must start new processes for every game."""
     batch_size: ClassVar[int] = 100

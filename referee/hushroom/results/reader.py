@@ -108,7 +108,9 @@ class Results:
 
     def archive(self, bot: str) -> bytes:
         query = "SELECT archive FROM bots WHERE hash = ?"
-        return bytes(self.connection.execute(query, (bot,)).fetchone()[0])
+        if not (row := self.connection.execute(query, (bot,)).fetchone()):
+            raise InputError(f"The results file is damaged: it lacks the code of bot {bot}.")
+        return bytes(row[0])
 
     def game_count(self) -> int:
         query = "SELECT count(*) FROM games JOIN batches ON batches.id = batch WHERE current"

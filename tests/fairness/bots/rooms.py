@@ -76,7 +76,9 @@ class NotePasser(Settler):
             Path(sys.argv[2], str(self.seed)).touch()
 
     def was_home_turn(self, turn):
-        return super().was_home_turn(turn) and len([*Path(sys.argv[2]).glob("*")]) > 1
+        if turn.number == 2:
+            self.has_note = len([*Path(sys.argv[2]).glob("*")]) > 1
+        return super().was_home_turn(turn) and self.has_note
 
 
 globals()[sys.argv[1]].run()

@@ -28,7 +28,7 @@ class Escape(Game):
     name = "escape"
     title = "Escape"
     lower_is_better = True
-    counted_outcomes = ("capped", "abandoned")
+    counted_outcomes = failed_outcomes = ("capped", "abandoned")
     fresh_processes = True  # or partners could carry ranks agreed in one game into the next
     batch_size = 5
     default_games = 20
