@@ -42,6 +42,16 @@ def test_a_bad_request_writes_nothing(tmp_path, folder, game, language, reason):
     assert list(tmp_path.iterdir()) == [file]
 
 
+@pytest.mark.parametrize("game", ["escape", "guess-my-hand"])
+@pytest.mark.parametrize("language", TOOLS)
+def test_a_starter_passes_check(tmp_path, language, game):
+    require_language(language)
+    write_starter(tmp_path, game, language)
+    report = hushroom_json("check", tmp_path, "--game", game, "--games", 1, *PATIENT)
+    assert (report["passed"], report["reproducible"]) == (True, True)
+    assert all(case["games"] for case in report["cases"])
+
+
 def test_five_languages_escape_from_one_room_the_same_way_twice(tmp_path):
     command = ("play", "escape", *starters(tmp_path, "escape"), "--players", 10, "--games", 4)
     games = hushroom_json(*command, *PATIENT)["games"]

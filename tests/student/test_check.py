@@ -113,8 +113,8 @@ MISTAKES = {
     "a misspelt only": (
         ROOM,
         partial(folder_bot, manifest='only = {mode = "alone"}'),
-        "rules out every case",
-        "Correct `only`",
+        "should be 'coordinated' or 'independent'",
+        "would exclude",
     ),
 }
 

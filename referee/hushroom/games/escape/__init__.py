@@ -126,7 +126,7 @@ class Escape(Game):
             _case("independent", 30, own_seats=2),
             _case("coordinated", 30, own_seats=30),  # it may count on meeting only itself
         ]
-        return [case for case in cases if entrant.plays(**self.labels(case.lineup))]
+        return [case for case in cases if entrant.plays(mode=case.lineup.options["mode"])]
 
     def compared_lineups(
         self, pair: Sequence[str], company: Sequence[str], settings: Mapping[str, Any]
