@@ -58,7 +58,7 @@ def test_the_core_names_no_game():
 @pytest.mark.parametrize("folder", GAME_FOLDERS, ids=lambda folder: folder.name)
 def test_rules_have_no_io_and_no_clock(folder):
     used = {name.partition(".")[0] for name in imported(folder / "rules.py")}
-    assert used <= {"array", "collections", "typing", "hushroom"}
+    assert used <= {"array", "collections", "functools", "math", "typing", "hushroom"}
 
 
 def third_party_modules_after(statement):
