@@ -4,7 +4,7 @@ from typing import Protocol
 
 from hushroom_sdk import EscapeBot, EscapeTurn
 
-SMALLEST_RELAY_ROOM = 46  # where the two co-ordinated strategies measure the same
+SMALLEST_RELAY_ROOM = 50  # where the two co-ordinated strategies measure the same
 
 
 class Strategy(Protocol):

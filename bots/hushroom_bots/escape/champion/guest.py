@@ -2,15 +2,19 @@
 
 Strangers cannot be told anything, so the most that a player can do is to be predictable, to stay
 out of their homes, and to give way to those who will not.
+
+It starts with a home for odd turns and one for even turns. Beside players who come home on every
+third turn, say, it keeps six. It does not drop to three, because its own team's other seats may
+not have noticed the rhythm, and six suits both.
 """
 
 from random import Random
 
-from hushroom_bots.escape.champion.roommates import Phase, Roommates
+from hushroom_bots.escape.champion.roommates import Phase, Roommates, cycle
 from hushroom_sdk import EscapeTurn
 
 # How a search ranks the handles. Only their order matters.
-VACATED, UNTRIED, CONTESTED, NEEDED_NEXT, TAKEN = 4, 3, 2, 1, 0
+FREE, UNTRIED, CONTESTED, NEEDED_NEXT, TAKEN = 4, 3, 2, 1, 0
 
 
 class Guest:
@@ -18,60 +22,60 @@ class Guest:
         self.rng = rng
         self.roommates = Roommates(players)
         self.period = 2
-        self.homes: list[int | None] = [None] * self.period
+        self.homes: list[int | None] = [None, None]
         self.rivals: dict[int, frozenset[int]] = {}
-        """For each phase, those who also claimed my home last time, when I stood my ground."""
+        """For each home's phase, those who also claimed it last time, when I stood my ground."""
 
     def grab(self, turn: EscapeTurn) -> int:
         if turn.held is not None:
             faces = frozenset(turn.others)
+            self.roommates.weigh(turn.number - 1, turn.held, faces)
+            self.keep_time()
             self.review_home(turn.number - 1, turn.held, faces)
             self.roommates.record(turn.number - 1, turn.held, faces)
-            self.keep_time(turn.number)
-        home = self.homes[turn.number % self.period]
+        home = self.homes[turn.number % len(self.homes)]
         return self.search(turn) if home is None or home == turn.forbidden else home
 
-    def review_home(self, turn: int, held: int, faces: frozenset[int]) -> None:
-        phase = turn % self.period
-        former_rivals = self.rivals.pop(phase, frozenset())
-        if held == self.homes[phase]:
-            for rival in former_rivals:
-                self.roommates.record_dispute(rival, yielded=rival not in faces)
-            rivals = faces & self.roommates.phase(turn, self.period).faces_at(held)
-            if all(
-                self.rng.random() < self.roommates.chance_of_yielding(r) for r in sorted(rivals)
-            ):
-                self.rivals[phase] = rivals
-            else:
-                self.homes[phase] = None
-        elif not faces:
-            self.homes[phase] = held
-
-    def keep_time(self, turn: int) -> None:
-        """Change to the room's period, with whatever homes I have lately had to myself."""
+    def keep_time(self) -> None:
         period = self.roommates.likeliest_period()
         if period != self.period:
             self.period, self.rivals = period, {}
-            self.homes = [_last_alone_at(phase) for phase in self.roommates.phases[period]]
+            self.homes = [self.homes[phase % len(self.homes)] for phase in range(cycle(period))]
+
+    def phases(self, turn: int) -> list[Phase]:
+        """The earlier turns that are like this one: for the room, and for my own cycle."""
+        return [self.roommates.phase(turn, period) for period in {self.period, len(self.homes)}]
+
+    def review_home(self, turn: int, held: int, faces: frozenset[int]) -> None:
+        index = turn % len(self.homes)
+        former_rivals = self.rivals.pop(index, frozenset())
+        if held == self.homes[index]:
+            for rival in former_rivals:
+                self.roommates.record_dispute(rival, yielded=rival not in faces)
+            rivals = faces & frozenset().union(*(p.faces_at(held) for p in self.phases(turn)))
+            if all(self.expects_to_win(rival) for rival in sorted(rivals)):
+                self.rivals[index] = rivals
+            else:
+                self.homes[index] = None
+        elif not faces:
+            self.homes[index] = held
+
+    def expects_to_win(self, rival: int) -> bool:
+        return self.rng.random() < self.roommates.chance_of_yielding(rival)
 
     def search(self, turn: EscapeTurn) -> int:
-        phase = self.roommates.phase(turn.number, self.period)
-        needed_next = self.homes[(turn.number + 1) % self.period]
+        phases = self.phases(turn.number)
+        needed_next = self.homes[(turn.number + 1) % len(self.homes)]
 
         def appeal(handle: int) -> tuple[int, float]:
-            when, faces = phase.visits.get(handle, (0, frozenset()))
-            if any(phase.last_met_at[face] == handle for face in faces):
+            when = max(phase.last_visit(handle) for phase in phases)
+            if any(phase.is_occupied(handle) for phase in phases):
                 # Nobody owned a handle on the first turns, so my company may have left as well.
-                rank = CONTESTED if when <= self.period else TAKEN
+                rank = CONTESTED if when <= 2 else TAKEN
             elif handle == needed_next:
                 rank = NEEDED_NEXT
             else:
-                rank = VACATED if when else UNTRIED
+                rank = FREE if when else UNTRIED
             return rank, self.rng.random() - when  # the oldest news is the likeliest to be wrong
 
         return max(turn.legal, key=appeal)
-
-
-def _last_alone_at(phase: Phase) -> int | None:
-    alone = [(when, handle) for handle, (when, faces) in phase.visits.items() if not faces]
-    return max(alone)[1] if alone else None

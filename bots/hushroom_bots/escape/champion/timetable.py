@@ -56,10 +56,24 @@ SETTLING_ROUNDS = 7  # they house 7 players in 8, and the next would house under
 # By the smallest room that uses them. `python -m scripts.escape.tune` searches for better ones.
 PLANS: dict[int, Plan] = {
     0: (
+        Stage(4, 0, 0, 0, 0, 0, 6),
+        Stage(5, 0, 2, 5, 0, 0, 0),
+        Stage(0, 1, 0, 0, 3, 3, 4),
+        Stage(5, 1, 0, 1, 4, 5, 4),
+    ),
+    75: (
         Stage(4, 0, 0, 0, 0, 0, 7),
-        Stage(4, 1, 3, 5, 0, 5, 0),
+        Stage(4, 1, 3, 5, 0, 4, 0),
         Stage(0, 1, 0, 0, 3, 3, 5),
-        Stage(5, 1, 0, 1, 5, 6, 5),
+        Stage(5, 1, 0, 1, 5, 6, 4),
+    ),
+    400: (
+        Stage(4, 0, 0, 4, 0, 0, 4),
+        Stage(5, 0, 0, 3, 0, 0, 5),
+        Stage(7, 0, 0, 6, 2, 4, 2),
+        Stage(0, 1, 0, 0, 4, 7, 1),
+        Stage(0, 1, 0, 0, 5, 6, 3),
+        Stage(7, 1, 0, 2, 6, 6, 3),
     ),
 }
 
@@ -80,15 +94,18 @@ def timetable(plan: Plan) -> Iterator[Slot]:
 def _kinds(plan: Plan) -> Iterator[Kind]:
     opening = [Kind.SETTLE] + [Kind.SPREAD, Kind.SETTLE] * SETTLING_ROUNDS
     stages = chain.from_iterable(map(_stage, chain(plan, repeat(plan[-1]))))
-    unshown, last = 0, None
+    notes, shown, last = 0, 0, None
     for kind in chain(opening, stages):
         if kind is Kind.SHOW:
             # A SHOW needs a NOTE that is new to the clubs, and no crowd may be asked to meet on
             # the same handle twice running. Failing either, the turn makes another NOTE.
-            usable = unshown - (last is Kind.NOTE)
+            usable = notes - shown - (last is Kind.NOTE)
             if usable < 1 or last in (Kind.SCOUT, Kind.SHOW, Kind.SPREAD):
                 kind = Kind.NOTE
-        unshown += (kind is Kind.NOTE) - (kind is Kind.SHOW)
+        elif kind is Kind.ADVERT and notes < 2:
+            kind = Kind.NOTE
+        notes += kind is Kind.NOTE
+        shown += kind is Kind.SHOW
         last = kind
         yield kind
 

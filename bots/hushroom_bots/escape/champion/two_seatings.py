@@ -15,6 +15,7 @@ from pathlib import Path
 from random import Random
 
 from hushroom_bots.escape.champion.diary import NO_VISIT, Diary, crowd
+from hushroom_bots.escape.champion.guest import Guest
 from hushroom_sdk import EscapeTurn
 
 WEIGHTS = Path(__file__).with_name("weights")
@@ -34,12 +35,18 @@ class TwoSeatings:
     def __init__(self, players: int, rng: Random) -> None:
         self.rng = rng
         self.weights = weights_for(players)
+        # The weights know little of what self-play seldom reaches, such as the aftermath of a
+        # fault. A game that lasts over twice the usual time goes on by written rules instead.
+        self.patience = 3 * players + 10
+        self.fallback = Guest(players, rng)
         self.now, self.other = Diary(), Diary()
         """The diaries of this turn's seating and of last turn's."""
         self.echo = "alone"
         """How last turn's company compared with that of the turn before."""
 
     def grab(self, turn: EscapeTurn) -> int:
+        if turn.number > self.patience:
+            return self.fallback.grab(turn)
         if turn.held is not None:
             self.learn(turn.number - 1, turn.held, frozenset(turn.others))
         legal = turn.legal

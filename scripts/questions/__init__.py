@@ -1,0 +1,1 @@
+"""The measurements and plots behind docs/questions.md."""
