@@ -2,7 +2,7 @@
 
     python -m scripts.escape.learn
 
-It needs a C++17 compiler as `c++`, and about ten minutes of one core.
+It needs a C++17 compiler as `c++`, and a few minutes of one core.
 """
 
 import shutil
@@ -29,7 +29,6 @@ LESSONS = (
     Lesson(5, 2000, 1000, 0.2, start_from=4),
     Lesson(7, 1500, 1000, 0.2, start_from=5),
     Lesson(10, 2500, 1000, 0.15, start_from=7),
-    Lesson(30, 500, 400, 0.12, start_from=10),
 )
 
 
