@@ -32,8 +32,8 @@ def build(file: Path, out: Path) -> tuple[float, float]:
     return time.perf_counter() - began, _children_seconds() - used
 
 
-def seconds_to_open(site: Path) -> dict[str, float]:
-    """Until it is drawn, for the front page and for the biggest page of each folder."""
+def seconds_to_open(site: Path) -> dict[str, tuple[float, float]]:
+    """On the wall and of the tab's processor time, until the biggest page of each kind is drawn."""
     biggest = {
         kind: max((site / kind).iterdir(), key=lambda file: file.stat().st_size)
         for kind in ("teams", "games")
@@ -43,10 +43,14 @@ def seconds_to_open(site: Path) -> dict[str, float]:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for kind, file in {"index": site / "index.html", **biggest}.items():
             page = browser.new_page()
+            tab = page.context.new_cdp_session(page)
+            tab.send("Performance.enable")
             began = time.perf_counter()
             page.goto(file.as_uri())
             page.wait_for_function(_DRAWN)
-            seconds[kind] = time.perf_counter() - began
+            wall, metrics = time.perf_counter() - began, tab.send("Performance.getMetrics")
+            used = next(each for each in metrics["metrics"] if each["name"] == "ProcessTime")
+            seconds[kind] = wall, used["value"]
             page.close()
     return seconds
 
@@ -61,11 +65,12 @@ def measure(source: Path, games: int, teams: int) -> bool:
     print(f"{source.name}, {games:,} games among {teams} teams (load {os.getloadavg()[0]:.1f})")
     print(f"  built in {wall:.1f} s ({processor:.1f} s of processor time)")
     print(f"  {megabytes:.1f} MB, with {replays} replays")
-    print("  opened in", ", ".join(f"{each:.2f} s ({kind})" for kind, each in opening.items()))
+    for kind, (waited, used) in opening.items():
+        print(f"  {kind} opened in {waited:.2f} s ({used:.2f} s of processor time)")
     return (
         wall < _MOST_BUILD_SECONDS
         and megabytes < _MOST_MEGABYTES
-        and max(opening.values()) < _MOST_OPEN_SECONDS
+        and max(waited for waited, _ in opening.values()) < _MOST_OPEN_SECONDS
     )
 
 

@@ -7,6 +7,8 @@ from hushroom.results.reader import open_results
 
 
 def visit(page, file, place=""):
+    if page.url.startswith(file.as_uri()):
+        page.goto("about:blank")  # or a new place in the same file would not load it again
     page.goto(file.as_uri() + place)
     settle(page)
 

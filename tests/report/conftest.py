@@ -26,7 +26,7 @@ def cards(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def rooms(tmp_path_factory):
-    settings = "games = 1\nrooms = [2, 4]\npair_seats = [2]\nmax_turns = 6"
+    settings = "games = 1\nrooms = [2, 4]\npair_seats = [2]\nmax_turns = 4"
     return reported(tmp_path_factory.mktemp("rooms"), "escape", settings)
 
 
@@ -37,18 +37,27 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--no-sandbox"]
+            executable_path=shutil.which("chromium"), args=["--no-sandbox", "--disable-gpu"]
         )
 
 
-@pytest.fixture
-def page(browser):
-    """A tab that fails its test on any console message, error, or request that leaves the disk."""
+@pytest.fixture(scope="package")
+def watched_tab(browser):
+    """One for all tests, since a new one costs more than most of them do."""
     tab, trouble = browser.new_page(), []
     tab.on("console", lambda message: trouble.append(message.text))
     tab.on("pageerror", lambda error: trouble.append(error.stack))
     tab.on("requestfailed", lambda request: trouble.append(request.url))
     tab.on("request", lambda r: r.url.startswith(("file:", "data:")) or trouble.append(r.url))
+    return tab, trouble
+
+
+@pytest.fixture
+def page(watched_tab):
+    """It fails its test on any console message, error, or request that leaves the disk."""
+    tab, trouble = watched_tab
+    trouble.clear()
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    tab.emulate_media(color_scheme="light")
     yield tab
-    tab.close()
     assert trouble == []

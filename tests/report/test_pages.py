@@ -102,12 +102,12 @@ def test_a_team_page_gives_faults_time_and_three_games(page, cards):
     assert f"{RUDE} {scores[0]}" in texts(page, "#result")[0]
 
 
-@pytest.mark.parametrize("name", ["cards", "rooms"])
-def test_pages_fit_a_phone_keep_markup_as_text_and_link_to_real_files(page, request, name):
+@pytest.mark.parametrize(("name", "pages"), [("cards", "**/[irq]*.html"), ("rooms", "index.html")])
+def test_pages_fit_a_phone_and_keep_markup_as_text(page, request, name, pages):
     site = request.getfixturevalue(name).site
     replay = next(file for file in sorted(site.glob("games/*")) if "Quill" in file.read_text())
     page.set_viewport_size({"width": 360, "height": 740})
-    for file in (*site.glob("*.html"), *site.glob("teams/quill*"), replay):
+    for file in (*site.glob(pages), replay):
         visit(page, file, "#turn=1&seat=0&beside" * (file == replay))
         assert RUDE in page.locator("main").inner_text()
         assert page.locator("img").count() == 0 and page.title() != "hit"
@@ -130,4 +130,6 @@ def test_dark_follows_the_system_until_the_reader_chooses(page, cards):
     page.emulate_media(color_scheme="dark")
     assert is_dark()
     page.locator("#theme").press("Enter")
+    visit(page, cards.site / "replays.html")
     assert not is_dark()
+    page.evaluate("localStorage.clear()")

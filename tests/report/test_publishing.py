@@ -134,6 +134,8 @@ def test_writing_again_removes_stale_pages_and_nothing_else(tmp_path):
     assert left == {".hushroom-report", "index.html", "notes.txt", "teams", "photo.html"}
     assert [path.read_text() for path in (*mine, outside)] == ["mine"] * 3
     assert (out / "index.html").read_text() == "new"
+    with pytest.raises(InputError, match=r"notes\.txt is not from an earlier report"):
+        Folder(out).write({"notes.txt/1.html": b""})
     with pytest.raises(InputError, match="is a file"):
         Folder(outside)
 

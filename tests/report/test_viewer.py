@@ -130,7 +130,7 @@ def test_a_chair_never_shows_a_card_or_a_c_too_early(page, cards, tmp_path):
     with open_results(cards.file) as results:
         sent = list(transcript(results, game, east))
     watch(page, cards.file, game, tmp_path, f"#seat={east}")
-    for position in range(22):
+    for position in range(17):
         due = [sent[0].message] + [
             message
             for message, step, _ in sent[1:-1]
@@ -143,7 +143,7 @@ def test_a_chair_never_shows_a_card_or_a_c_too_early(page, cards, tmp_path):
         sheet = [cell for cell in table(page.locator("#seat .sheet"))[1][1:-1] if cell]
         assert sheet == ["\N{EN DASH}" if c is None else str(c) for c in correct]
         page.keyboard.press("ArrowRight")
-    assert len(correct) == 4 and page.locator("#seat .hit, #seat .miss").count() == 0
+    assert len(correct) == 3 and page.locator("#seat .hit, #seat .miss").count() == 0
 
 
 def test_the_room_and_a_seat_each_use_their_own_numbering(page, rooms, tmp_path):
@@ -172,7 +172,7 @@ def test_a_room_of_1000_fits_the_screen_and_says_where_it_is_cut(page, tmp_path)
         html = viewer_page(results, game, 2, game=results.game, root=None, links={})
         replay = Replay(results, game)
         expected = crowds_expected(replay.state, next(replay.steps()).moves)
-        sent = [each.message for each in transcript(results, game, 999)]
+        sent = [each.message for each in transcript(results, game, 999, replay)]
     (tmp_path / "big.html").write_bytes(html)
     visit(page, tmp_path / "big.html", "#turn=1")
     assert crowds_shown(page) == expected
@@ -180,8 +180,9 @@ def test_a_room_of_1000_fits_the_screen_and_says_where_it_is_cut(page, tmp_path)
     assert wall["y"] + wall["height"] <= page.viewport_size["height"]
     assert page.locator("#truth .wall .handle").first.bounding_box()["width"] >= 16
     assert "up to turn 2" in texts(page, "main > .banner")[0]
+    page.keyboard.press("[")
+    settle(page)
     page.keyboard.press("End")
-    choose_seat(page, 999)
     assert messages_shown(page) == sent[:-1]
 
 

@@ -1,5 +1,6 @@
 """Writing a site into a folder that may hold an earlier one, and the user's own files."""
 
+import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -22,9 +23,10 @@ class Folder:
     def refuse_to_replace_others(self, names: Iterable[str]) -> None:
         for name in names:
             file = self._path / name
-            if name not in self._earlier and (file.exists() or file.is_symlink()):
+            in_the_way = file.parent if file.parent.is_file() else file
+            if name not in self._earlier and os.path.lexists(in_the_way):
                 raise InputError(
-                    f"{file} is not from an earlier report, and would be lost. "
+                    f"{in_the_way} is not from an earlier report, and would be lost. "
                     "Move it, or give another --out."
                 )
 

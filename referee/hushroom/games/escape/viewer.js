@@ -5,6 +5,7 @@
   const { el, colour, counted, table, COLOURS } = Hushroom;
   const MOST_WITH_NAMES = 48;
   const TURNS_RECALLED = 10;
+  const HANDLE_COLOURS = 2; // the palette's first, which teams therefore skip
   const BARRED = "⊘";
 
   const handles = (size) => Array.from({ length: size }, (_, index) => index + 1);
@@ -64,8 +65,8 @@
     const unplayed = over && game.outcome === "abandoned" && position > 0; // the last grabs never happened
     const played = position - unplayed;
     const crowds = crowdsOf(frames[played - 1] ?? []);
-    const coloured = game.teams.length <= COLOURS;
-    const chip = (side) => ({ style: `--team:${colour(coloured ? side : 0)}`, "data-side": coloured ? side % 3 : 0 });
+    const coloured = game.teams.length > 1 && game.teams.length <= COLOURS - HANDLE_COLOURS;
+    const chip = (side) => coloured && { style: `--team:${colour(HANDLE_COLOURS + side)}`, "data-side": side };
     const player = (each) => el(`button.player.${each === seat ? "watched" : ""}`, {
       ...chip(game.sides[each]), type: "button", click: () => watch(each),
       title: `Watch as seat ${each} (${game.teams[game.sides[each]]})`,
@@ -132,7 +133,9 @@
       if (turn !== now) return { kind: "tried", title, content: el("small", {}, `turn ${turn.turn}`) };
       const content = [el("span.player.you", {}, "you"), turn.others?.map((other) => el("span.player.other", {}, other))];
       const barred = turn.forbidden === handle;
-      return { kind: `${crowded ? "crowd" : "alone"}.mine`, title, content, barred, brief: crowded && turn.others.length + 1 };
+      const alone = turn.others !== null || end?.outcome === "escaped";
+      const kind = crowded ? "crowd" : alone ? "alone" : "tried";
+      return { kind: `${kind}.mine`, title, content, barred, brief: crowded && turn.others.length + 1 };
     });
     const recent = past.slice(-TURNS_RECALLED);
     return [

@@ -17,6 +17,9 @@
     return { colour: own ? colour(index) : "var(--faint)", symbol: SYMBOLS[own ? index : 0] };
   }
 
+  /** From the palette's far end, so that a dot is not taken for one of the leading teams. */
+  const dotLook = (index) => ({ ...look(index), colour: colour(COLOURS - 1 + 4 * index) });
+
   function seriesLook(chart, series) {
     const usual = look(chart.order.indexOf(series));
     if (chart.focus === null) return usual;
@@ -116,7 +119,7 @@
 
   function dots(chart, width) {
     const { layout, axis } = rows(chart, width, 4.5);
-    const lookOf = (point) => look(chart.columns.indexOf(point.x));
+    const lookOf = (point) => dotLook(chart.columns.indexOf(point.x));
     const place = { x: "y", y: "series" };
     const pairs = d3.groups(chart.points, (point) => point.series).filter(([, own]) => own.length === 2);
     const gap = ([, [first, second]]) => d3.format("+.1f")(first.y - second.y);
@@ -146,7 +149,7 @@
 
   function legend(chart, onFocus) {
     if (chart.kind === "dots") {
-      return chart.columns.map((name, index) => el("span", {}, swatch(look(index), true), name));
+      return chart.columns.map((name, index) => el("span", {}, swatch(dotLook(index), true), name));
     }
     if (chart.kind !== "lines") return [];
     const ring = swatch({ colour: "currentColor", symbol: "circle" }, true);
