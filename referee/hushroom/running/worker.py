@@ -38,8 +38,7 @@ def main(runner: "Connection[Any, Any]") -> None:
     threading.Thread(target=_listen, args=(runner, orders), daemon=True).start()
     site, index, workers = orders.get()
     host = Host(site, Placement(index, workers), send)
-    while True:
-        job = orders.get()
+    while (job := orders.get()) is not None:
         try:
             send("done", "", job.run(host))
         except HushroomError as error:
@@ -50,6 +49,7 @@ def main(runner: "Connection[Any, Any]") -> None:
         except Exception:
             text = f"The referee or the game has a bug. Please report it:\n{traceback.format_exc()}"
             send("failed", "", HushroomError(text))
+    _leave()
 
 
 def _listen(runner: "Connection[Any, Any]", orders: "queue.SimpleQueue[Any]") -> None:
@@ -61,6 +61,8 @@ def _listen(runner: "Connection[Any, Any]", orders: "queue.SimpleQueue[Any]") ->
     finally:
         main_thread = threading.main_thread().ident or 0
         signal.pthread_kill(main_thread, signal.SIGTERM)
+        # A signal that comes just as the main thread starts to wait for a job does not wake it.
+        orders.put(None)
 
 
 def _leave(*_: object) -> None:
