@@ -9,19 +9,35 @@
   const BARRED = "⊘";
 
   const handles = (size) => Array.from({ length: size }, (_, index) => index + 1);
-  const named = (noun, numbers) => `${noun}${numbers.length === 1 ? "" : "s"} ${numbers.join(", ")}`;
-  const key = (...items) => el("p.key.note", {}, items.map(([kind, text]) => el("span", {}, el(`i.handle.${kind}`), text)));
+  const named = (noun, numbers) =>
+    `${noun}${numbers.length === 1 ? "" : "s"} ${numbers.join(", ")}`;
+  const key = (...items) =>
+    el(
+      "p.key.note",
+      {},
+      items.map(([kind, text]) => el("span", {}, el(`i.handle.${kind}`), text)),
+    );
 
   /** A big room gives each handle one small square, and its number only in the tooltip. */
   function wall(size, describe) {
     const small = size > MOST_WITH_NAMES;
     const cells = handles(size).map((handle) => {
       const { kind, title, content, brief, barred, click } = describe(handle, small);
-      const inside = small ? brief : [el("b", {}, handle, barred && el("span", {}, BARRED)), el("div", {}, content)];
-      return el(`div.handle.${kind}`, { "data-handle": handle, title: `Handle ${handle}: ${title}`, click: small ? click : null }, inside);
+      const inside = small
+        ? brief
+        : [el("b", {}, handle, barred && el("span", {}, BARRED)), el("div", {}, content)];
+      return el(
+        `div.handle.${kind}`,
+        { "data-handle": handle, title: `Handle ${handle}: ${title}`, click: small ? click : null },
+        inside,
+      );
     });
     const [wide, narrow] = columns(size).map(Math.ceil);
-    return el(`div.wall.${small ? "small" : ""}`, { style: `--wide:${wide};--narrow:${narrow}` }, cells);
+    return el(
+      `div.wall.${small ? "small" : ""}`,
+      { style: `--wide:${wide};--narrow:${narrow}` },
+      cells,
+    );
   }
 
   /** For a whole screen, and for half of one or a phone. */
@@ -39,20 +55,47 @@
 
   const heldCounts = new WeakMap();
   function progress(frames, played, size) {
-    if (!heldCounts.has(frames)) heldCounts.set(frames, frames.map((grabs) => new Set(grabs).size));
+    if (!heldCounts.has(frames))
+      heldCounts.set(
+        frames,
+        frames.map((grabs) => new Set(grabs).size),
+      );
     const counts = heldCounts.get(frames);
     if (counts.length < 2) return null;
     const fewest = counts.reduce((a, b) => Math.min(a, b), size - 1);
-    const line = (upTo) => counts.slice(0, upTo).map((held, turn) => `${turn ? "L" : "M"}${turn} ${size - held}h1`).join("");
-    const picture = el("svg", { viewBox: `0 0 ${counts.length} ${size - fewest}`, preserveAspectRatio: "none", "aria-hidden": true },
-      el("path.goal", { d: `M0 0H${counts.length}` }), el("path.ahead", { d: line(counts.length) }), el("path.so-far", { d: line(played) }));
-    return el("div.progress", {}, el("p.note", {}, `Handles held on each turn, from ${fewest} up to the ${size} that open the door`), picture);
+    const line = (upTo) =>
+      counts
+        .slice(0, upTo)
+        .map((held, turn) => `${turn ? "L" : "M"}${turn} ${size - held}h1`)
+        .join("");
+    const picture = el(
+      "svg",
+      {
+        viewBox: `0 0 ${counts.length} ${size - fewest}`,
+        preserveAspectRatio: "none",
+        "aria-hidden": true,
+      },
+      el("path.goal", { d: `M0 0H${counts.length}` }),
+      el("path.ahead", { d: line(counts.length) }),
+      el("path.so-far", { d: line(played) }),
+    );
+    return el(
+      "div.progress",
+      {},
+      el(
+        "p.note",
+        {},
+        `Handles held on each turn, from ${fewest} up to the ${size} that open the door`,
+      ),
+      picture,
+    );
   }
 
   function headline({ game, position, over }, crowds) {
     const size = game.sides.length;
     if (over && game.outcome === "abandoned") return "A seat is out, so the game is abandoned.";
-    if (!position) return `${counted(size, "player")}, ${counted(size, "handle")}. Nobody has grabbed one yet.`;
+    if (!position)
+      return `${counted(size, "player")}, ${counted(size, "handle")}. Nobody has grabbed one yet.`;
     if (crowds.size === size) return `Everybody is alone: they escape on turn ${position}.`;
     const shared = [...crowds.values()].filter((crowd) => crowd.length > 1);
     const tally = `${crowds.size} of ${size} handles held, with ${shared.flat().length} players in ${counted(shared.length, "crowd")}.`;
@@ -66,11 +109,19 @@
     const played = position - unplayed;
     const crowds = crowdsOf(frames[played - 1] ?? []);
     const coloured = game.teams.length > 1 && game.teams.length <= COLOURS - HANDLE_COLOURS;
-    const chip = (side) => coloured && { style: `--team:${colour(HANDLE_COLOURS + side)}`, "data-side": side };
-    const player = (each) => el(`button.player.${each === seat ? "watched" : ""}`, {
-      ...chip(game.sides[each]), type: "button", click: () => watch(each),
-      title: `Watch as seat ${each} (${game.teams[game.sides[each]]})`,
-    }, each);
+    const chip = (side) =>
+      coloured && { style: `--team:${colour(HANDLE_COLOURS + side)}`, "data-side": side };
+    const player = (each) =>
+      el(
+        `button.player.${each === seat ? "watched" : ""}`,
+        {
+          ...chip(game.sides[each]),
+          type: "button",
+          click: () => watch(each),
+          title: `Watch as seat ${each} (${game.teams[game.sides[each]]})`,
+        },
+        each,
+      );
     const picture = wall(size, (handle, small) => {
       const crowd = crowds.get(handle) ?? [];
       const kind = ["empty", "alone"][crowd.length] ?? "crowd";
@@ -83,12 +134,29 @@
         click: crowd.length ? () => watch(crowd[0]) : null,
       };
     });
-    const teams = coloured && size <= MOST_WITH_NAMES && el("p.key.note", {},
-      game.teams.map((team, side) => el("span", {}, el("i.player", chip(side)), el("bdi", {}, team))));
+    const teams =
+      coloured &&
+      size <= MOST_WITH_NAMES &&
+      el(
+        "p.key.note",
+        {},
+        game.teams.map((team, side) =>
+          el("span", {}, el("i.player", chip(side)), el("bdi", {}, team)),
+        ),
+      );
     return [
       el("p.headline", {}, headline(view, crowds)),
       picture,
-      el("div.keys-row", {}, key(["alone", "alone"], ["crowd", "a crowd: forbidden to it next turn"], ["empty", "nobody"]), teams),
+      el(
+        "div.keys-row",
+        {},
+        key(
+          ["alone", "alone"],
+          ["crowd", "a crowd: forbidden to it next turn"],
+          ["empty", "nobody"],
+        ),
+        teams,
+      ),
       progress(frames, played, size),
       size > MOST_WITH_NAMES && crowdList(crowds),
     ];
@@ -97,22 +165,43 @@
   let crowdsOpen = false;
   function crowdList(crowds) {
     const shared = [...crowds].filter(([, crowd]) => crowd.length > 1).sort(([a], [b]) => a - b);
-    const items = shared.map(([handle, crowd]) => el("li", {}, `Handle ${handle}: ${named("seat", crowd)}`));
-    const attributes = { open: crowdsOpen ? "" : null, toggle: ({ target }) => (crowdsOpen = target.open) };
-    return items.length > 0 && el("details", attributes, el("summary", {}, "Who is in each crowd"), el("ul.crowds", {}, items));
+    const items = shared.map(([handle, crowd]) =>
+      el("li", {}, `Handle ${handle}: ${named("seat", crowd)}`),
+    );
+    const attributes = {
+      open: crowdsOpen ? "" : null,
+      toggle: ({ target }) => (crowdsOpen = target.open),
+    };
+    return (
+      items.length > 0 &&
+      el(
+        "details",
+        attributes,
+        el("summary", {}, "Who is in each crowd"),
+        el("ul.crowds", {}, items),
+      )
+    );
   }
 
   /** Each request tells how the turn before it went. Only the last grab is known from its move. */
   function recall(sent) {
     const acts = sent.filter(({ message }) => message.type === "act");
     const told = acts.map(({ message }) => message).filter(({ held }) => held !== null);
-    const past = told.map(({ turn, held, others, forbidden }) => ({ turn: turn - 1, held, others, forbidden }));
+    const past = told.map(({ turn, held, others, forbidden }) => ({
+      turn: turn - 1,
+      held,
+      others,
+      forbidden,
+    }));
     const { message, move } = acts.at(-1) ?? {};
-    return move === undefined ? past : [...past, { turn: message.turn, held: move, others: null, forbidden: null }];
+    return move === undefined
+      ? past
+      : [...past, { turn: message.turn, held: move, others: null, forbidden: null }];
   }
 
   function feeling(now, end) {
-    if (end) return `The game is over: ${end.outcome}, with ${end.score === null ? "no score" : `a score of ${end.score}`}.`;
+    if (end)
+      return `The game is over: ${end.outcome}, with ${end.score === null ? "no score" : `a score of ${end.score}`}.`;
     if (!now) return "You are player 1, and these are your own numbers for the handles.";
     if (now.others === null) return `You grabbed handle ${now.held}, and were told no more.`;
     if (!now.others.length) return `You are alone on handle ${now.held}, and may stay.`;
@@ -130,23 +219,43 @@
       if (!turn) return { kind: "unknown", title: "never tried" };
       const crowded = turn.others?.length > 0;
       const title = `on turn ${turn.turn}, ${crowded ? `with ${named("player", turn.others)}` : company(turn)}`;
-      if (turn !== now) return { kind: "tried", title, content: el("small", {}, `turn ${turn.turn}`) };
-      const content = [el("span.player.you", {}, "you"), turn.others?.map((other) => el("span.player.other", {}, other))];
+      if (turn !== now)
+        return { kind: "tried", title, content: el("small", {}, `turn ${turn.turn}`) };
+      const content = [
+        el("span.player.you", {}, "you"),
+        turn.others?.map((other) => el("span.player.other", {}, other)),
+      ];
       const barred = turn.forbidden === handle;
       const alone = turn.others !== null || end?.outcome === "escaped";
       const kind = crowded ? "crowd" : alone ? "alone" : "tried";
-      return { kind: `${kind}.mine`, title, content, barred, brief: crowded && turn.others.length + 1 };
+      return {
+        kind: `${kind}.mine`,
+        title,
+        content,
+        barred,
+        brief: crowded && turn.others.length + 1,
+      };
     });
     const recent = past.slice(-TURNS_RECALLED);
     return [
       el("p.headline", {}, feeling(now, end)),
       picture,
-      key(["alone", "alone"], ["crowd", "forbidden"], ["tried", "tried before"], ["unknown", "never tried"]),
-      recent.length > 0 && el("div.recall", {}, table("The latest turns", [
-        ["Turn", ...recent.map((turn) => turn.turn)],
-        ["Handle", ...recent.map((turn) => turn.held)],
-        ["With", ...recent.map(company)],
-      ])),
+      key(
+        ["alone", "alone"],
+        ["crowd", "forbidden"],
+        ["tried", "tried before"],
+        ["unknown", "never tried"],
+      ),
+      recent.length > 0 &&
+        el(
+          "div.recall",
+          {},
+          table("The latest turns", [
+            ["Turn", ...recent.map((turn) => turn.turn)],
+            ["Handle", ...recent.map((turn) => turn.held)],
+            ["With", ...recent.map(company)],
+          ]),
+        ),
     ];
   }
 

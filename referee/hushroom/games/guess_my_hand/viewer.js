@@ -13,59 +13,108 @@
   const placeInDeck = ([rank, suit]) => "CDHS".indexOf(suit) * RANKS.length + RANKS.indexOf(rank);
   const sorted = (cards) => [...cards].sort((a, b) => placeInDeck(a) - placeInDeck(b));
   const sum = (numbers) => numbers.reduce((total, number) => total + (number ?? 0), 0);
-  const row = (kind, label, cards) => el(`div.cards.${kind}`, {}, el("span.label", {}, label), el("div", {}, cards));
+  const row = (kind, label, cards) =>
+    el(`div.cards.${kind}`, {}, el("span.label", {}, label), el("div", {}, cards));
 
   function card(name, kind = "") {
     const [rank, [symbol, suit]] = [name[0].replace("T", "10"), SUITS[name[1]]];
     const label = `${rank} of ${suit}${kind && `, ${kind}`}`;
-    return el(`span.card.${suit}.${kind}`, { "data-card": name, role: "img", "aria-label": label },
-      el("b", {}, rank), `${symbol}\uFE0E`); // as text, where a phone would draw an emoji
+    return el(
+      `span.card.${suit}.${kind}`,
+      { "data-card": name, role: "img", "aria-label": label },
+      el("b", {}, rank),
+      `${symbol}\uFE0E`,
+    ); // as text, where a phone would draw an emoji
   }
 
   /** `hand` is null where it is face down, and `hits` where the guesser was not told them. */
   function chair(seat, { title, hand, shown, guess }) {
-    const backs = () => Array.from({ length: HAND_SIZE - shown.length }, () => el("span.card.back"));
-    const held = hand ? sorted(hand).filter((name) => !shown.includes(name)).map((name) => card(name)) : backs();
-    return el(`div.chair.${SEATS[seat].toLowerCase()}`, {},
+    const backs = () =>
+      Array.from({ length: HAND_SIZE - shown.length }, () => el("span.card.back"));
+    const held = hand
+      ? sorted(hand)
+          .filter((name) => !shown.includes(name))
+          .map((name) => card(name))
+      : backs();
+    return el(
+      `div.chair.${SEATS[seat].toLowerCase()}`,
+      {},
       el("h3", {}, el("span", {}, SEATS[seat], " ", el("bdi", {}, title)), guess && verdict(guess)),
       row("hand", "Holds", [held, shown.map((name) => card(name, "exposed"))]),
-      row("guess", guess ? `Guess ${guess.turn}` : "", guess && guessed(guess)));
+      row("guess", guess ? `Guess ${guess.turn}` : "", guess && guessed(guess)),
+    );
   }
 
   function verdict({ cards, correct }) {
     if (!cards) return el("span.c", {}, "no guess");
-    return el("span.c", {}, correct === undefined ? "c not told yet" : `c = ${correct} of ${cards.length}`);
+    return el(
+      "span.c",
+      {},
+      correct === undefined ? "c not told yet" : `c = ${correct} of ${cards.length}`,
+    );
   }
 
   function guessed({ cards, hits }) {
-    return sorted(cards ?? []).map((name) => card(name, hits ? (hits.includes(name) ? "hit" : "miss") : ""));
+    return sorted(cards ?? []).map((name) =>
+      card(name, hits ? (hits.includes(name) ? "hit" : "miss") : ""),
+    );
   }
 
   function felt(chairs, turn) {
     const trick = chairs.map(({ shown }, seat) =>
-      el(`div.${SEATS[seat].toLowerCase()}`, {}, shown[turn - 1] ? card(shown[turn - 1]) : el("span.card.gap", {}, LETTERS[seat])));
-    return el("div.felt", {}, chairs.map((each, seat) => chair(seat, each)), el("div.trick", {}, trick));
+      el(
+        `div.${SEATS[seat].toLowerCase()}`,
+        {},
+        shown[turn - 1] ? card(shown[turn - 1]) : el("span.card.gap", {}, LETTERS[seat]),
+      ),
+    );
+    return el(
+      "div.felt",
+      {},
+      chairs.map((each, seat) => chair(seat, each)),
+      el("div.trick", {}, trick),
+    );
   }
 
   function scoreSheet(rows) {
     const cell = (value) => (value === null ? "–" : (value ?? ""));
-    return el("div.sheet", {}, table("c by turn", [
-      ["c on turn", ...GUESSES, "Sum"],
-      ...rows.map(([name, correct]) => [name, ...GUESSES.map((turn) => cell(correct[turn - 1])), el("b", {}, sum(correct))]),
-    ]));
+    return el(
+      "div.sheet",
+      {},
+      table("c by turn", [
+        ["c on turn", ...GUESSES, "Sum"],
+        ...rows.map(([name, correct]) => [
+          name,
+          ...GUESSES.map((turn) => cell(correct[turn - 1])),
+          el("b", {}, sum(correct)),
+        ]),
+      ]),
+    );
   }
 
   function truth({ game, opening, frames, position }) {
     const played = frames.slice(0, position);
     const rounds = played.filter((frame) => frame.guesses);
-    const shown = SEATS.map((_, seat) => played.filter((frame) => frame.seat === seat).map((frame) => frame.card));
+    const shown = SEATS.map((_, seat) =>
+      played.filter((frame) => frame.seat === seat).map((frame) => frame.card),
+    );
     const chairs = SEATS.map((_, seat) => {
       const partner = (seat + 2) % 4;
       const gone = shown[partner].slice(0, rounds.length);
       const hits = opening[partner].filter((name) => !gone.includes(name));
       const latest = rounds.at(-1);
-      const guess = latest && { turn: rounds.length, cards: latest.guesses[seat], correct: latest.correct[seat], hits };
-      return { title: game.teams[game.sides[seat]], hand: opening[seat], shown: shown[seat], guess };
+      const guess = latest && {
+        turn: rounds.length,
+        cards: latest.guesses[seat],
+        correct: latest.correct[seat],
+        hits,
+      };
+      return {
+        title: game.teams[game.sides[seat]],
+        hand: opening[seat],
+        shown: shown[seat],
+        guess,
+      };
     });
     const correct = SEATS.map((_, seat) => rounds.map((round) => round.correct[seat]));
     const total = (side) => el("b.total", {}, sum([...correct[side], ...correct[side + 2]]));
@@ -73,7 +122,11 @@
       el("p.headline", {}, "North-South ", total(0), ", East-West ", total(1), "."),
       felt(chairs, shown[0].length),
       scoreSheet(SEATS.map((name, seat) => [name, correct[seat]])),
-      el("p.note", {}, "A ringed card in a guess is a hit. Exposed cards lie to the right of a hand."),
+      el(
+        "p.note",
+        {},
+        "A ringed card in a guess is a hit. Exposed cards lie to the right of a hand.",
+      ),
     ];
   }
 
@@ -86,7 +139,8 @@
     for (const { message, move } of sent) {
       for (const [letter, name] of message.exposed ?? []) note(LETTERS.indexOf(letter), name);
       if ("correct" in message && guesses.length) guesses.at(-1).correct = message.correct;
-      if (message.type === "fault" && ask === "guess") guesses.push({ turn: guesses.length + 1, cards: null });
+      if (message.type === "fault" && ask === "guess")
+        guesses.push({ turn: guesses.length + 1, cards: null });
       ask = message.ask;
       if (move === undefined) continue;
       if (message.ask === "expose") note(me, move);
@@ -99,7 +153,10 @@
     const { message, move } = sent.at(-1);
     if (message.type === "end") return `The game is over, with a score of ${message.score}.`;
     if (message.type !== "act" || move !== undefined) return "Waiting to be asked.";
-    const task = message.ask === "expose" ? "expose a card" : `guess ${Hushroom.counted(HAND_SIZE - message.turn, "card")}`;
+    const task =
+      message.ask === "expose"
+        ? "expose a card"
+        : `guess ${Hushroom.counted(HAND_SIZE - message.turn, "card")}`;
     return `Asked to ${task} for turn ${message.turn}.`;
   }
 

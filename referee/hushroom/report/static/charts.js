@@ -30,7 +30,9 @@
   function logTicks([low, high], most) {
     const decades = d3.range(Math.floor(Math.log10(low)), Math.log10(high) + 1);
     const within = (steps) =>
-      d3.cross(decades, steps, (power, step) => step * 10 ** power).filter((v) => v >= low && v <= high);
+      d3
+        .cross(decades, steps, (power, step) => step * 10 ** power)
+        .filter((v) => v >= low && v <= high);
     const fine = within([1, 2, 5]);
     if (fine.length <= most) return fine.length < 2 ? d3.ticks(low, high, 3) : fine;
     const coarse = within([1]);
@@ -54,17 +56,35 @@
     const colourOf = (point) => seriesLook(chart, point.series).colour;
     const isGrey = (point) => colourOf(point) === "var(--faint)";
     const layer = (own, weight) => [
-      Plot.line(own, { x: "x", y: "y", z: "series", stroke: colourOf, strokeWidth: weight * rem() }),
+      Plot.line(own, {
+        x: "x",
+        y: "y",
+        z: "series",
+        stroke: colourOf,
+        strokeWidth: weight * rem(),
+      }),
       Plot.dot(own, {
-        x: "x", y: "y", fill: colourOf, r: weight * 1.7 * rem(),
+        x: "x",
+        y: "y",
+        fill: colourOf,
+        r: weight * 1.7 * rem(),
         symbol: (point) => seriesLook(chart, point.series).symbol,
       }),
-      Plot.dot(own.filter((point) => point.marked), { x: "x", y: "y", stroke: colourOf, r: 0.6 * rem(), className: "marked" }),
+      Plot.dot(
+        own.filter((point) => point.marked),
+        { x: "x", y: "y", stroke: colourOf, r: 0.6 * rem(), className: "marked" },
+      ),
     ];
-    const title = (point) => `${point.series}\n${chart.x_label}: ${figure(point.x)}\n${chart.y_label}: ${figure(point.y)}`;
+    const title = (point) =>
+      `${point.series}\n${chart.x_label}: ${figure(point.x)}\n${chart.y_label}: ${figure(point.y)}`;
     const sorted = d3.sort(points, (point) => point.x);
     const across = chart.log ? logScale(xs, 8) : { inset: 0.6 * rem() };
-    const up = chart.log ? logScale(points.map((point) => point.y), 9) : { zero: true, nice: true, ticks: 6 };
+    const up = chart.log
+      ? logScale(
+          points.map((point) => point.y),
+          9,
+        )
+      : { zero: true, nice: true, ticks: 6 };
     return {
       height: Math.min(21 * rem(), width * 0.9),
       marginLeft: 3.4 * rem(),
@@ -73,7 +93,10 @@
       y: { label: chart.y_label, grid: true, ...up },
       marks: [
         layer(sorted.filter(isGrey), 0.08),
-        layer(sorted.filter((point) => !isGrey(point)), 0.15),
+        layer(
+          sorted.filter((point) => !isGrey(point)),
+          0.15,
+        ),
         Plot.tip(points, Plot.pointer({ x: "x", y: "y", title, fontSize: 0.85 * rem() })),
       ],
     };
@@ -85,34 +108,71 @@
     const longest = d3.max(chart.series, (series) => Math.min(series.length, most));
     const each = Math.max(1.3, Math.min(tallest, 18 / chart.series.length));
     return {
-      layout: { height: (each * chart.series.length + 3.9) * rem(), marginLeft: (1 + 0.5 * longest) * rem(), marginTop: 1.1 * rem() },
-      axis: { domain: chart.series, label: null, tickSize: 0, tickFormat: (series) => shorten(series, most) },
+      layout: {
+        height: (each * chart.series.length + 3.9) * rem(),
+        marginLeft: (1 + 0.5 * longest) * rem(),
+        marginTop: 1.1 * rem(),
+      },
+      axis: {
+        domain: chart.series,
+        label: null,
+        tickSize: 0,
+        tickFormat: (series) => shorten(series, most),
+      },
     };
   }
 
   function histograms(chart, width) {
     const { layout, axis } = rows(chart, width, chart.rule ? 4.5 : 6);
     const { points, rule } = chart;
-    const peaks = d3.rollup(points, (own) => d3.max(own, (point) => point.y), (point) => point.series);
-    const edges = [...points.flatMap((point) => [point.x, point.x_end]), ...(rule ? [rule[0]] : [])];
+    const peaks = d3.rollup(
+      points,
+      (own) => d3.max(own, (point) => point.y),
+      (point) => point.series,
+    );
+    const edges = [
+      ...points.flatMap((point) => [point.x, point.x_end]),
+      ...(rule ? [rule[0]] : []),
+    ];
     const ticks = Math.floor(width / rem() / 4.5);
-    const title = (point) => `${figure(point.x)} to ${figure(point.x_end)}: ${d3.format(".1%")(point.y)}`;
+    const title = (point) =>
+      `${figure(point.x)} to ${figure(point.x_end)}: ${d3.format(".1%")(point.y)}`;
     return {
       ...layout,
-      x: { label: chart.x_label, grid: true, ...(chart.log ? logScale(edges, ticks) : { nice: true, ticks }) },
+      x: {
+        label: chart.x_label,
+        grid: true,
+        ...(chart.log ? logScale(edges, ticks) : { nice: true, ticks }),
+      },
       y: { axis: null, domain: [0, 1] },
       fy: { ...axis, axis: "left", padding: 0.18 },
       marks: [
         Plot.ruleY([0], { stroke: "var(--faint)" }),
         Plot.rect(points, {
-          fy: "series", x1: "x", x2: "x_end", y1: 0, insetLeft: 0.5, insetRight: 0.5, title,
+          fy: "series",
+          x1: "x",
+          x2: "x_end",
+          y1: 0,
+          insetLeft: 0.5,
+          insetRight: 0.5,
+          title,
           y2: (point) => Math.max(0.04, point.y / peaks.get(point.series)), // one odd game still shows
-          fill: (point) => (chart.order.length > COLOURS ? colour(0) : colour(Math.max(0, chart.order.indexOf(point.series)))),
+          fill: (point) =>
+            chart.order.length > COLOURS
+              ? colour(0)
+              : colour(Math.max(0, chart.order.indexOf(point.series))),
         }),
-        rule && Plot.ruleX([rule[0]], { stroke: "var(--warn)", strokeWidth: 2, strokeDasharray: "5 3" }),
-        rule && Plot.text([rule[1]], {
-          x: () => rule[0], fy: () => chart.series[0], frameAnchor: "top", dy: -rem(), fill: "var(--warn)", fontWeight: 700,
-        }),
+        rule &&
+          Plot.ruleX([rule[0]], { stroke: "var(--warn)", strokeWidth: 2, strokeDasharray: "5 3" }),
+        rule &&
+          Plot.text([rule[1]], {
+            x: () => rule[0],
+            fy: () => chart.series[0],
+            frameAnchor: "top",
+            dy: -rem(),
+            fill: "var(--warn)",
+            fontWeight: 700,
+          }),
       ],
     };
   }
@@ -121,18 +181,34 @@
     const { layout, axis } = rows(chart, width, 4.5);
     const lookOf = (point) => dotLook(chart.columns.indexOf(point.x));
     const place = { x: "y", y: "series" };
-    const pairs = d3.groups(chart.points, (point) => point.series).filter(([, own]) => own.length === 2);
+    const pairs = d3
+      .groups(chart.points, (point) => point.series)
+      .filter(([, own]) => own.length === 2);
     const gap = ([, [first, second]]) => d3.format("+.1f")(first.y - second.y);
     return {
       ...layout,
       marginRight: 3.2 * rem(),
-      x: { label: chart.y_label, grid: true, nice: true, inset: 0.6 * rem(), ticks: Math.floor(width / rem() / 5) },
+      x: {
+        label: chart.y_label,
+        grid: true,
+        nice: true,
+        inset: 0.6 * rem(),
+        ticks: Math.floor(width / rem() / 5),
+      },
       y: { ...axis, type: "point", grid: true },
       marks: [
         Plot.line(chart.points, { ...place, z: "series", stroke: "var(--faint)", strokeWidth: 3 }),
-        Plot.text(pairs, { y: ([series]) => series, text: gap, frameAnchor: "right", dx: 3 * rem(), fill: "var(--ink)" }),
+        Plot.text(pairs, {
+          y: ([series]) => series,
+          text: gap,
+          frameAnchor: "right",
+          dx: 3 * rem(),
+          fill: "var(--ink)",
+        }),
         Plot.dot(chart.points, {
-          ...place, r: 0.38 * rem(), strokeWidth: 0.15 * rem(),
+          ...place,
+          r: 0.38 * rem(),
+          strokeWidth: 0.15 * rem(),
           stroke: (point) => lookOf(point).colour,
           symbol: (point) => lookOf(point).symbol,
           title: (point) => `${point.series}, ${point.x}: ${figure(point.y)}`,
@@ -144,7 +220,11 @@
   function swatch({ colour, symbol }, hollow = false) {
     const shape = d3[`symbol${symbol[0].toUpperCase()}${symbol.slice(1)}`];
     const style = hollow ? `fill:none;stroke:${colour};stroke-width:1.8` : `fill:${colour}`;
-    return el("svg", { viewBox: "-8 -8 16 16", "aria-hidden": true }, el("path", { d: d3.symbol(shape, 90)(), style }));
+    return el(
+      "svg",
+      { viewBox: "-8 -8 16 16", "aria-hidden": true },
+      el("path", { d: d3.symbol(shape, 90)(), style }),
+    );
   }
 
   function legend(chart, onFocus) {
@@ -154,7 +234,11 @@
     if (chart.kind !== "lines") return [];
     const ring = swatch({ colour: "currentColor", symbol: "circle" }, true);
     const buttons = chart.series.map((series) => {
-      const attributes = { type: "button", "aria-pressed": series === chart.focus, click: () => onFocus(series) };
+      const attributes = {
+        type: "button",
+        "aria-pressed": series === chart.focus,
+        click: () => onFocus(series),
+      };
       return el("button", attributes, swatch(seriesLook(chart, series)), el("bdi", {}, series));
     });
     const marked = chart.points.some((point) => point.marked);
@@ -162,20 +246,36 @@
   }
 
   function numbers(chart) {
-    const found = d3.index(chart.points, (point) => point.series, (point) => point.x);
+    const found = d3.index(
+      chart.points,
+      (point) => point.series,
+      (point) => point.x,
+    );
     const value = chart.kind === "histograms" ? d3.format(".1%") : d3.format(",.2f");
-    const cell = (point) => (point ? value(point.y) + (point.marked ? ` (${chart.mark_label})` : "") : "");
+    const cell = (point) =>
+      point ? value(point.y) + (point.marked ? ` (${chart.mark_label})` : "") : "";
     const from = chart.kind === "histograms" ? ", from" : "";
     return table(chart.y_label, [
       [chart.x_label + from, ...chart.columns.map(figure)],
-      ...chart.series.map((series) => [series, ...chart.columns.map((x) => cell(found.get(series).get(x)))]),
+      ...chart.series.map((series) => [
+        series,
+        ...chart.columns.map((x) => cell(found.get(series).get(x))),
+      ]),
     ]);
   }
 
   function read(container) {
     const chart = JSON.parse(container.querySelector("script").textContent);
-    chart.points = chart.points.map(([series, x, y, x_end, marked]) => ({ series, x, y, x_end, marked }));
-    chart.series = d3.sort(distinct(chart.points.map((point) => point.series)), (name) => chart.order.indexOf(name));
+    chart.points = chart.points.map(([series, x, y, x_end, marked]) => ({
+      series,
+      x,
+      y,
+      x_end,
+      marked,
+    }));
+    chart.series = d3.sort(distinct(chart.points.map((point) => point.series)), (name) =>
+      chart.order.indexOf(name),
+    );
     const columns = distinct(chart.points.map((point) => point.x));
     chart.columns = chart.kind === "dots" ? columns : d3.sort(columns);
     return chart;
@@ -191,13 +291,19 @@
 
     function draw() {
       const options = { lines, histograms, dots }[chart.kind](chart, width);
-      drawing.replaceChildren(Plot.plot({
-        width, marginRight: 1.2 * rem(), marginBottom: 2.8 * rem(), ariaLabel: chart.title,
-        style: { fontSize: "0.85rem", color: "var(--soft)" },
-        color: { type: "identity" }, symbol: { type: "identity" },
-        ...options,
-        marks: [axes(options), options.marks],
-      }));
+      drawing.replaceChildren(
+        Plot.plot({
+          width,
+          marginRight: 1.2 * rem(),
+          marginBottom: 2.8 * rem(),
+          ariaLabel: chart.title,
+          style: { fontSize: "0.85rem", color: "var(--soft)" },
+          color: { type: "identity" },
+          symbol: { type: "identity" },
+          ...options,
+          marks: [axes(options), options.marks],
+        }),
+      );
       key.replaceChildren(...legend(chart, focusOn));
     }
 

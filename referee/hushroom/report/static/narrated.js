@@ -7,6 +7,10 @@ Hushroom.play({
     const LINES_SHOWN = 300;
     const lines = [opening, ...frames.slice(0, position)].reverse().flat().slice(0, LINES_SHOWN);
     if (!lines.length) return el("p.note", {}, "No move has been made yet.");
-    return el("ol.narration", {}, lines.map((line) => el("li", {}, line)));
+    return el(
+      "ol.narration",
+      {},
+      lines.map((line) => el("li", {}, line)),
+    );
   },
 });

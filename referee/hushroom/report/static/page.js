@@ -31,7 +31,11 @@ const Hushroom = {
     const cells = (row) =>
       row.map((cell, index) => (index ? el("td.n", {}, cell) : el("th", { scope: "row" }, cell)));
     const headings = header.map((cell, index) => el(index ? "th.n" : "th", { scope: "col" }, cell));
-    const body = el("tbody", {}, rows.map((row) => el("tr", {}, cells(row))));
+    const body = el(
+      "tbody",
+      {},
+      rows.map((row) => el("tr", {}, cells(row))),
+    );
     const table = el("table", {}, el("thead", {}, el("tr", {}, headings)), body);
     return el("div.scroll", { role: "region", tabindex: 0, "aria-label": label }, table);
   },

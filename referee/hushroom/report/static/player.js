@@ -23,19 +23,25 @@ Hushroom.play = async (pictures) => {
 
   async function unpack(text) {
     const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+    return new Response(
+      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+    ).json();
   }
 
   const seatLabel = (seat) => `${game.seatNames[seat]} (${game.teams[game.sides[seat]]})`;
   const turnAt = (position) => turns[position - 1] ?? 0;
   const endOfTurn = (turn) => turns.findLastIndex((each) => each <= turn) + 1;
-  const fill = (panel, part, content) => byId(panel).querySelector(part).replaceChildren(el("div", {}, content));
+  const fill = (panel, part, content) =>
+    byId(panel)
+      .querySelector(part)
+      .replaceChildren(el("div", {}, content));
 
   /** A request is sent before its step is played, and its move and fault come after. */
   function sentSoFar(rows, position) {
     const sent = [];
     for (const [step, message, move] of rows) {
-      const due = message.type === "end" ? last + !game.whole : (step ?? 0) + (message.type === "fault");
+      const due =
+        message.type === "end" ? last + !game.whole : (step ?? 0) + (message.type === "fault");
       if (due <= position) sent.push({ step, message, move: step < position ? move : undefined });
     }
     return sent;
@@ -52,13 +58,21 @@ Hushroom.play = async (pictures) => {
   function drawTruth({ position, seat }) {
     const over = game.whole && position === last;
     const watch = (chosen) => show({ seat: chosen, beside: true });
-    fill("truth", ".picture", pictures.truth({ game, opening, frames, position, over, seat, watch }));
+    fill(
+      "truth",
+      ".picture",
+      pictures.truth({ game, opening, frames, position, over, seat, watch }),
+    );
     const recent = faults.filter(({ step, turn }) => step < position && turn === turnAt(position));
     const benched = new Set(game.benched.map((each) => game.teams[game.sides[each]]));
-    fill("truth", ".faults", faultLines([
-      ...[...benched].map((team) => `${team} was in quarantine, and was not launched.`),
-      ...recent.map((fault) => `${seatLabel(fault.seat)}, ${fault.kind}: ${fault.message}`),
-    ]));
+    fill(
+      "truth",
+      ".faults",
+      faultLines([
+        ...[...benched].map((team) => `${team} was in quarantine, and was not launched.`),
+        ...recent.map((fault) => `${seatLabel(fault.seat)}, ${fault.kind}: ${fault.message}`),
+      ]),
+    );
   }
 
   function drawSeat({ position, seat }) {
@@ -66,12 +80,28 @@ Hushroom.play = async (pictures) => {
     byId("seat").querySelector("h2").textContent = `As ${seatLabel(seat)} saw it`;
     const nothing = el("p", {}, "This seat never connected, so it was sent nothing.");
     fill("seat", ".picture", sent.length ? pictures.seat?.(sent) : nothing);
-    const recent = sent.filter(({ step, message }) => message.type === "fault" && turns[step] === turnAt(position));
-    fill("seat", ".faults", faultLines(recent.map(({ message }) => `${message.kind}: ${message.message}`)));
-    const items = sent.slice(-MESSAGES_SHOWN).reverse().map(({ message, move }) =>
-      el("li", {}, el("span.message", {}, JSON.stringify(message)),
-        move !== undefined && el("span.move", {}, `It replied ${JSON.stringify(move)}`)));
-    byId("messages").querySelector("ol").replaceChildren(...items);
+    const recent = sent.filter(
+      ({ step, message }) => message.type === "fault" && turns[step] === turnAt(position),
+    );
+    fill(
+      "seat",
+      ".faults",
+      faultLines(recent.map(({ message }) => `${message.kind}: ${message.message}`)),
+    );
+    const items = sent
+      .slice(-MESSAGES_SHOWN)
+      .reverse()
+      .map(({ message, move }) =>
+        el(
+          "li",
+          {},
+          el("span.message", {}, JSON.stringify(message)),
+          move !== undefined && el("span.move", {}, `It replied ${JSON.stringify(move)}`),
+        ),
+      );
+    byId("messages")
+      .querySelector("ol")
+      .replaceChildren(...items);
   }
 
   function link({ position, seat, beside }) {
@@ -96,7 +126,9 @@ Hushroom.play = async (pictures) => {
   }
 
   function drawControls({ position, seat, beside }) {
-    const label = position ? `Turn ${turnAt(position)}${game.whole ? ` of ${turnAt(last)}` : ""}` : "Start";
+    const label = position
+      ? `Turn ${turnAt(position)}${game.whole ? ` of ${turnAt(last)}` : ""}`
+      : "Start";
     Object.assign(byId("position"), { textContent: label, href: link(shown) });
     Object.assign(byId("slider"), { value: position, ariaValueText: label });
     Object.assign(byId("beside"), { checked: beside, disabled: seat === null });
@@ -158,19 +190,23 @@ Hushroom.play = async (pictures) => {
 
   function onKey(event) {
     const { position } = shown;
-    const action = new Map(Object.entries({
-      " ": togglePlaying,
-      arrowleft: () => goTo(event.shiftKey ? endOfTurn(turnAt(position) - 1) : position - 1),
-      arrowright: () => goTo(event.shiftKey ? endOfTurn(turns[position] ?? Infinity) : position + 1),
-      home: () => goTo(0),
-      end: () => goTo(last),
-      "[": () => nextSeat(-1),
-      "]": () => nextSeat(1),
-      t: () => show({ seat: null }),
-      b: () => show({ beside: !shown.beside }),
-    })).get(event.key.toLowerCase());
+    const action = new Map(
+      Object.entries({
+        " ": togglePlaying,
+        arrowleft: () => goTo(event.shiftKey ? endOfTurn(turnAt(position) - 1) : position - 1),
+        arrowright: () =>
+          goTo(event.shiftKey ? endOfTurn(turns[position] ?? Infinity) : position + 1),
+        home: () => goTo(0),
+        end: () => goTo(last),
+        "[": () => nextSeat(-1),
+        "]": () => nextSeat(1),
+        t: () => show({ seat: null }),
+        b: () => show({ beside: !shown.beside }),
+      }),
+    ).get(event.key.toLowerCase());
     const wantsIt = event.key === " " ? "button, select, summary, #beside" : ".scroll";
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target.matches(wantsIt)) return;
+    if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target.matches(wantsIt))
+      return;
     event.preventDefault();
     action();
   }
@@ -180,7 +216,9 @@ Hushroom.play = async (pictures) => {
   }
 
   const [opening, frames, faults] = await unpack(game.truth);
-  byId("view").append(...game.sides.map((_, seat) => el("option", { value: seat }, seatLabel(seat))));
+  byId("view").append(
+    ...game.sides.map((_, seat) => el("option", { value: seat }, seatLabel(seat))),
+  );
   byId("messages").open = !pictures.seat;
   listen("back", "click", () => goTo(shown.position - 1));
   listen("forward", "click", () => goTo(shown.position + 1));
