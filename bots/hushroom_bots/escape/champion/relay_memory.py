@@ -68,12 +68,13 @@ class Memory:
 
     def prepare(self, slot: Slot) -> None:
         """Get ready for a turn."""
+        if slot.step == 0 and slot.kind in (Kind.SCOUT, Kind.CHECK, Kind.ADVERT):
+            self.offer = None  # old offers mostly lead to holes that have been filled
         if slot.kind is Kind.SHOW:
             self.repeating = self.notes[self.notes_shown]
             self.notes_shown += 1
         elif slot.kind is Kind.ADVERT:
             if slot.step == 0:
-                self.offer = None  # old offers mostly lead to holes that have been filled
                 self._newest_note = len(self.notes) - 1 - (self.last_kind is Kind.NOTE)
             self.repeating = self.notes[(self._newest_note - slot.step) % len(self.notes)]
         elif slot.kind is Kind.SCOUT and slot.step == 0:
