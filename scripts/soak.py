@@ -43,9 +43,11 @@ def soak(folder: Path, games: int) -> None:
         samples.append(Usage(memory, descriptors, len(runner.children(recursive=True)), files))
 
     flags = ("--game", "guess-my-hand", "--games", games // _LINEUPS, "--out", out)
+    cpu_before = _children_cpu()
     with mock.patch.dict(os.environ, TMPDIR=str(temporary)):
         run = hushroom("compete", folder / "in", *flags, watch=watch)
-    print(f"{games:,} games: {run.seconds:.0f} s, a file of {out.stat().st_size / MEGABYTE:.1f} MB")
+    times = f"{run.seconds:.0f} s ({_children_cpu() - cpu_before:.0f} s of processor time)"
+    print(f"{games:,} games: {times}, a file of {out.stat().st_size / MEGABYTE:.1f} MB")
     fifth = len(samples) // 5
     for part in range(5):
         columns = zip(*samples[part * fifth : (part + 1) * fifth], strict=True)
@@ -57,6 +59,10 @@ def soak(folder: Path, games: int) -> None:
         [sys.executable, "-m", "hushroom", "standings", out], stdout=subprocess.DEVNULL, check=True
     )
     print(f"  standings: {time.perf_counter() - began:.1f} s", flush=True)
+
+
+def _children_cpu() -> float:
+    return os.times().children_user + os.times().children_system
 
 
 def main(games: int) -> None:
