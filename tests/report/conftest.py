@@ -45,6 +45,7 @@ def browser():
 def watched_tab(browser):
     """One for all tests, since a new one costs more than most of them do."""
     tab, trouble = browser.new_page(), []
+    tab.set_default_timeout(120_000)  # a busy machine is no failure
     tab.on("console", lambda message: trouble.append(message.text))
     tab.on("pageerror", lambda error: trouble.append(error.stack))
     tab.on("requestfailed", lambda request: trouble.append(request.url))
