@@ -9,6 +9,8 @@ import statistics
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from scipy.special import stdtrit
+
 from hushroom_sdk import Bot
 from scripts.inprocess import bundled, play
 
@@ -29,7 +31,8 @@ class Mean(NamedTuple):
 
 
 def mean(samples: Sequence[float]) -> Mean:
-    return Mean(statistics.fmean(samples), 1.96 * statistics.stdev(samples) / len(samples) ** 0.5)
+    error = statistics.stdev(samples) / len(samples) ** 0.5
+    return Mean(statistics.fmean(samples), float(stdtrit(len(samples) - 1, 0.975)) * error)
 
 
 def turns(bots: Sequence[type[Bot]], games: int, seed: str = SEED, **settings: Any) -> list[float]:

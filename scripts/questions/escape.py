@@ -13,15 +13,15 @@ from scripts.inprocess import bundled
 from scripts.questions.exact import lower_bound, random_time
 from scripts.questions.guess_my_hand import save
 
-GROWTH_GAMES = {3: 1000, 10: 300, 30: 100, 101: 50, 200: 30, 500: 16, 1000: 12, 2000: 6, 4000: 4}
+GROWTH_GAMES = {3: 1000, 10: 300, 30: 200, 101: 80, 200: 40, 1000: 10, 4000: 3}
 RHYTHMS = {"odd-home": 2, "third-turn": 3, "fourth-turn": 4}
 
 
 def answer(out: Path, quick: bool) -> None:
-    random_players(largest=4 if quick else 7, games=20 if quick else 1000)
+    random_players(largest=4 if quick else 6, games=20 if quick else 500)
     two_players(games=20 if quick else 1000)
-    growth(out, {3: 20, 10: 4, 50: 2} if quick else GROWTH_GAMES)
-    learning(games=2 if quick else 60)
+    learning(games=2 if quick else 25)
+    growth(out, {3: 20, 10: 4, 50: 2} if quick else GROWTH_GAMES)  # much the slowest
 
 
 def random_players(largest: int, games: int) -> None:
