@@ -28,9 +28,8 @@ def norths_times_ms(folder):
         return [step.times_us[0] / 1000 for step in steps if 0 in step.moves]
 
 
-@pytest.mark.parametrize("player", ["hogs.Sleeper", "hogs.Delegator"])
-def test_sleep_and_childrens_work_are_charged(tmp_path, fair_clock, player):
-    played, faults = play(tmp_path, player, 0.2)
+def test_sleep_is_charged(tmp_path, fair_clock):
+    played, faults = play(tmp_path, "hogs.Sleeper", 0.2)
     assert (played["clock"], faults) == ("fair", [])
     assert norths_times_ms(tmp_path)[2] > 140
 

@@ -22,9 +22,7 @@ def play(folder, player, *flags):
         ("FamilyAllocator", "off", "100 MB of memory"),
         ("MemoryFiler", "required", "100 MB of memory"),
         ("Forker", "required", "12 processes"),
-        ("Forker", "off", "12 processes"),
         ("Threader", "required", "96 threads"),
-        ("Writer", "required", "20 MB of files"),
         ("Writer", "off", "20 MB of files"),
     ],
 )

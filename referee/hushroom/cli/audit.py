@@ -24,7 +24,7 @@ from hushroom.userfiles import check_settings
 if TYPE_CHECKING:
     from hushroom.audit.auditor import Auditor, Verdict
 
-_GAMES = Setting("games", int, None, "", 1, MOST_GAMES)
+_GAMES = Setting("games", int, None, "games to replay in each sampled lineup", 1, MOST_GAMES)
 _STYLES = {"clean": "green", "not-reproducible": "yellow", "suspect": "bold red"}
 _MOST_MISMATCHES_SHOWN = 20
 
