@@ -83,7 +83,8 @@ def test_in_a_shared_room_only_the_program_that_gains_is_blamed(tmp_path):
 
 def test_an_unseeded_team_is_not_blamed_for_a_room_mates_gain(tmp_path):
     require_sandbox()
-    out = play(tmp_path, ROOM, "rooms.NotePasser", "rooms.Unseeded", flags=UNSANDBOXED)
+    players = [*["rooms.NotePasser"] * 7, "rooms.Unseeded"]
+    out = play(tmp_path, ROOM, *players, flags=(*UNSANDBOXED, "--games", 13, "--max-turns", 90))
     verdict = audit(out, "--team", "Unseeded")["Unseeded"]
     assert verdict.startswith("not-reproducible") and "no team is blamed" in verdict
 
