@@ -34,6 +34,10 @@ def match_spelling(written: str, choices: Iterable[str]) -> str:
     return next((choice for choice in choices if letters(choice) == letters(written)), written)
 
 
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

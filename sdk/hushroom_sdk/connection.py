@@ -1,7 +1,6 @@
 """The socket between a bot and the referee."""
 
 import os
-import sys
 from typing import TYPE_CHECKING, Any
 
 import msgpack
@@ -53,8 +52,9 @@ def open_socket() -> "zmq.Socket[bytes]":
     if not endpoint or token is None:
         raise SystemExit(
             f"A bot is started by the referee, which sets {ENDPOINT_VARIABLE} and "
-            f"{TOKEN_VARIABLE}.\nTry: hushroom check {sys.argv[0]} --game GAME\n"
-            "To run it by hand, give `external` to `hushroom play` as one of the bots."
+            f"{TOKEN_VARIABLE}.\nTry: hushroom check BOT --game GAME\n"
+            "To run it by hand, give `external` to `hushroom play` as one of the bots.\n"
+            'To import it, put its run() under `if __name__ == "__main__":`.'
         )
     socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
     socket.linger = 0

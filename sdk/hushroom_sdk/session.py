@@ -76,7 +76,10 @@ def _report(error: Exception) -> str:
     import traceback  # slow to import, and most processes never need it
 
     traceback.print_exception(error)
-    place = traceback.extract_tb(error.__traceback__)[-1]
+    places = traceback.extract_tb(error.__traceback__)
+    libraries = (f"{sys.prefix}/lib/", f"{sys.base_prefix}/lib/", __file__.rpartition("/")[0], "<")
+    # The author's own line says more than the library's that it called.
+    place = [places[-1], *(each for each in places if not each.filename.startswith(libraries))][-1]
     file_name = place.filename.rpartition("/")[2]
     return f"{type(error).__name__}: {error}"[:_MAX_ERROR_LENGTH] + (
         f" ({file_name}, line {place.lineno})"

@@ -100,3 +100,16 @@ def test_text_never_becomes_a_formula(text):
 
 def test_text_cannot_steer_a_terminal():
     assert printable("a\x1b]0;x\x07\r\nb\rc\u202e\x9b") == "a\\x1b]0;x\\x07\nb\\rc\\u202e\\x9b"
+
+
+def test_a_games_logs_can_be_read_without_handing_anything_out(finished):
+    logs = hushroom_json("replay", finished / "r.hushroom", 2, "--logs", "--seat", "E")["logs"]
+    assert [(log["seat"], log["text"].count("PRIVATE\n")) for log in logs] == [(1, 28)]
+
+
+@pytest.mark.parametrize(
+    ("out", "message"), [("in/ours.py", "would be lost"), ("in/ours.py/x.csv", "another place")]
+)
+def test_an_export_that_cannot_or_should_not_be_written_says_so(finished, out, message):
+    assert message in hushroom("export", "r.hushroom", "--out", out, cwd=finished, status=2).stderr
+    assert "import" in (finished / "in/ours.py").read_text()

@@ -43,7 +43,12 @@ def folder(finished, tmp_path):
 
 
 def test_a_run_that_is_killed_three_times_gives_the_games_of_an_unbroken_one(tmp_path):
-    make_class(tmp_path / "in", a="pass", b="self.rng.random()", c="1 / (turn.number - 5)")
+    make_class(
+        tmp_path / "in",
+        a="pass",
+        b="self.rng.random()",
+        c="assert turn.number != 5 or self.seed % 9",
+    )
     longer = ("--games", 110)
     hushroom(*competing(tmp_path, "unbroken.hushroom", *longer))
     out, rng = tmp_path / "broken.hushroom", random.Random(1)
@@ -78,6 +83,10 @@ def test_a_late_or_resubmitted_team_plays_only_its_own_games(folder):
     assert everything[: len(second)] == second
     assert ["b" in game[2] for game in everything[len(second) :]] == [True] * 24
     assert [row["games"] for row in rows] == [24] * 4
+
+    (folder / "in/ab.py").unlink()
+    assert "no longer count: ab." in hushroom(*competing(folder, out)).stderr
+    assert len(stored_games(out)) == 24 and stored_games(out, superseded=True) == everything
 
 
 def test_other_settings_are_refused_with_what_differs(folder):

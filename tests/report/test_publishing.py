@@ -118,7 +118,7 @@ def test_a_read_only_results_file_draws_a_warning(file, tmp_path):
     read_only = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", file, file]
     command = [*read_only, *HUSHROOM, "report", file, "--out", tmp_path / "site"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "Warning: replays give deals away" in done.stderr
+    assert "Warning: this gives deals away" in done.stderr
     assert (tmp_path / "site/index.html").as_uri() in done.stdout
 
 

@@ -113,7 +113,7 @@ def test_the_twentieth_fault_abandons_a_game_of_escape(tmp_path):
 
         class Careless(EscapeBot):
             def grab(self, turn):
-                return 1 // 0
+                return self.rng.choice([])
 
             def end(self, result):
                 print("ended", *result)
@@ -128,7 +128,8 @@ def test_the_twentieth_fault_abandons_a_game_of_escape(tmp_path):
     assert game["scores"] == [None] * 4 + [10_000] + [None] * 4
     assert len(game["faults"]) == 20
     assert 'careless.py", line 5, in grab' in done.stderr
-    assert "careless (seat 4), deal 1, turn 1: gave up its move: ZeroDivisionError" in done.stderr
+    assert "careless (seat 4), deal 1, turn 1: gave up its move: IndexError" in done.stderr
+    assert "(careless.py, line 5)" in game["faults"][0]["message"]
     assert "careless (seat 4) | ended abandoned 10000" in done.stderr
 
 

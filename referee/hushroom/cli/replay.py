@@ -12,6 +12,7 @@ from hushroom.errors import InputError
 from hushroom.results.narration import as_seen_by, whole_game
 from hushroom.results.reader import Results, StoredGame, open_results
 from hushroom.results.transcript import Replay, transcript
+from hushroom.running.jobs import seat_label
 from hushroom.text import one_line
 
 GameNumber = Annotated[
@@ -31,22 +32,43 @@ def replay(
         Path | None,
         typer.Option(metavar="FILE", help="Write the game as one page, with every seat's view."),
     ] = None,
+    logs: Annotated[
+        bool, typer.Option("--logs", help="What its bots printed, in all the games they played.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show one stored game, whole or as one seat saw it."""
+    if html and logs:
+        raise InputError("A page never holds logs. Give either --html or --logs.")
     if html:
         _write_page(file, number, seat, html, as_json=as_json)
         return
     with open_results(file) as results:
         game = chosen_game(results, number)
         index = None if seat is None else chosen_seat(results, game, seat)
-        if as_json:
+        if logs:
+            _print_logs(results, game, index, as_json=as_json)
+        elif as_json:
             print_json(_as_json(results, game, index))
-            return
-        for line in (
-            whole_game(results, game) if index is None else as_seen_by(results, game, index)
-        ):
-            print(one_line(line))
+        else:
+            lines = whole_game(results, game) if index is None else as_seen_by(results, game, index)
+            for line in lines:
+                print(one_line(line))
+
+
+def _print_logs(results: Results, game: StoredGame, seat: int | None, *, as_json: bool) -> None:
+    logs = [log for log in results.logs_of_game(game) if seat in (None, log.seat)]
+    if as_json:
+        print_json({"number": game.id, "logs": [{"seat": x.seat, "text": x.text} for x in logs]})
+        return
+    for log in logs:
+        say(
+            one_line(f"{seat_label(results.game, game.lineup, log.seat)}, from deal {log.deal}:"),
+            "bold",
+        )
+        say(log.text)
+    if not logs:
+        say("Nothing was printed.")
 
 
 def _write_page(

@@ -45,12 +45,12 @@ def report(
 
 
 def note_deals_shown(file: Path, command: str) -> None:
-    """A results file that cannot be written to is no reason to go without the page."""
+    """A results file that cannot be written to is no reason to go without."""
     try:
         mark_handed_out(file, command)
     except HushroomError as error:
         say(
-            f"Warning: replays give deals away, and that could not be noted in the results file, "
+            f"Warning: this gives deals away, and that could not be noted in the results file, "
             f"so `compete` will not stop a late team that has seen them. {error}",
             "yellow",
             stderr=True,

@@ -11,12 +11,12 @@ from typing import Annotated
 import typer
 
 from hushroom.cli.options import AsJson, ResultsFile
+from hushroom.cli.report import note_deals_shown
 from hushroom.cli.tables import print_standings
 from hushroom.cli.terminal import print_json, replacing, say
 from hushroom.errors import InputError
 from hushroom.results import export as exports
 from hushroom.results.appeal import find_team, pack_appeal
-from hushroom.results.handout import mark_handed_out
 from hushroom.results.reader import Results, open_results
 from hushroom.results.store import open_store
 
@@ -77,7 +77,7 @@ def appeal(
     with open_results(file) as results:
         found = find_team(results, team)
     if not found.exclusion:
-        mark_handed_out(file, "appeal")
+        note_deals_shown(file, "appeal")
     with open_results(file) as results, replacing(out, "wb") as pack:
         pack_appeal(results, found, pack)
     say(f"Wrote {out}. It holds no seed, and no other team's code or logs.", stderr=as_json)

@@ -67,7 +67,7 @@ def _print_meetings(table: DivisionTable, meetings: list[Meeting]) -> None:
         return
     means = {(each.team, each.other): each.mean for each in meetings}
     rows = (
-        [number, team, *(_number(means.get((team, other)), places=0) for other in teams)]
+        [number, team, *(_number(means.get((team, other)), places=1) for other in teams)]
         for number, team in enumerate(teams, 1)
     )
     header = ["", "team", *map(str, range(1, len(teams) + 1))]
@@ -100,4 +100,4 @@ def _interval(row: Standing) -> str:
 def _number(value: float | None, places: int = 2) -> str:
     if value is None:
         return "-"
-    return f"{value:,.{0 if abs(value) >= 1000 else places + (not places and abs(value) < 10)}f}"
+    return f"{value:,.{0 if abs(value) >= 1000 else places}f}"

@@ -23,6 +23,7 @@ from hushroom_protocol import FAULT_KINDS
 
 _LINES_SHOWN = {"output": 2000, "fault": 50}
 _SECONDS_BETWEEN_PLAIN_LINES = 10
+_SOURCE_ENDINGS = (".py", ".toml", ".java", ".js", ".c", ".cpp", ".h", ".sh")
 _SDK_FAULT = re.compile(f"hushroom: ({'|'.join(FAULT_KINDS)}): ")  # the referee shows it better
 
 
@@ -68,8 +69,12 @@ def replacing(path: Path, mode: str = "w") -> Iterator[IO[Any]]:
             yield device
         return
     refuse_to_replace_results(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished.touch()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
     try:
         with unfinished.open(mode, encoding=None if "b" in mode else "utf-8") as file:
             yield file
@@ -80,6 +85,8 @@ def replacing(path: Path, mode: str = "w") -> Iterator[IO[Any]]:
 
 def refuse_to_replace_results(path: Path) -> None:
     if path.is_file():
+        if path.suffix in _SOURCE_ENDINGS:
+            raise InputError(f"{path} is somebody's work, and would be lost. Name another file.")
         with path.open("rb") as file:
             if file.read(13) == b"SQLite format":
                 raise InputError(f"{path} is a results file, and would be lost. Name another.")

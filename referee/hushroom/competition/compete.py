@@ -126,6 +126,9 @@ def compete(competition: Competition, observer: Observer, *, allow_seen_deals: b
                 return
             if not allow_seen_deals:
                 resume.refuse_teams_that_saw_deals(store, field.teams.values())
+            gone = [t.team for t in store.teams() if t.team not in field.teams]
+            if gone:
+                observer.note(f"Withdrawn, so their games no longer count: {', '.join(gone)}.")
         contest.admit(None if store.is_new else store)
         if not field.divisions():
             raise too_few_teams(field)
@@ -170,6 +173,9 @@ def _play(
     for division in to_play:
         strikes = Strikes(contest.competition.values["quarantine_after"])
         job_for = partial(contest.job, seed=store.seed, strikes=strikes)
+        for plan in contest.plans(division):
+            for team in plan.lineup.teams if plan.key not in stored else ():
+                field.program(team)  # a resumed run builds only what it still needs
         observer.status(division.title)
         with contest.pool_for(division) as pool:
             play_division(contest.plans(division), job_for, strikes, store, pool, observer)

@@ -18,6 +18,7 @@ from hushroom.running.jobs import TrialLaunch
 from hushroom.running.pool import Pool, in_order
 from hushroom.table.launch import Program
 from hushroom.table.site import Site
+from hushroom.text import sentence
 from hushroom.userfiles import suggestion
 
 
@@ -55,7 +56,7 @@ class Field:
             if isinstance(tried, Unusable):  # a cluster's worker could not build it
                 self._exclude(team, tried)
             elif tried.failure:
-                self._exclude(team, Unusable(f"It {tried.failure.text}.", tried.output))
+                self._exclude(team, Unusable(sentence(f"It {tried.failure.text}"), tried.output))
 
     def divisions(self, *, without: Collection[str] = ()) -> list[Division]:
         """Those with the whole field leave out the yardsticks, and the teams in `without`."""

@@ -114,7 +114,8 @@ def _lock(path: Path) -> Iterator[None]:
             descriptor = os.open(name, os.O_CREAT | os.O_RDWR, 0o600)
         except OSError as error:
             raise InputError(
-                f"Cannot write beside {path}: {error.strerror}. Choose another folder."
+                f"Cannot write beside {path}: {error.strerror}. "
+                "A results file must be in a folder that you can write to."
             ) from None
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

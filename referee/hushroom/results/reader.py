@@ -160,6 +160,20 @@ class Results:
         for batch, deal, seat, text in self.connection.execute(query, (team,)):
             yield StoredLog(batch, deal, seat, zlib.decompress(text).decode())
 
+    def logs_of_game(self, game: StoredGame) -> Iterator[StoredLog]:
+        """Of the processes that played it. Each log spans its process's life."""
+        query = "SELECT deal, seats FROM games JOIN moves ON game = id WHERE batch = ? AND id <= ?"
+        launched_for: dict[int, int] = {}
+        for deal, seats in self.connection.execute(
+            f"{query} ORDER BY id", (game.batch.id, game.id)
+        ):
+            ids = json.loads(seats)["first_ids"]
+            launched_for |= {seat: deal for seat, first in enumerate(ids) if first <= 1}
+        query = "SELECT batch, deal, seat, text FROM logs WHERE batch = ? ORDER BY seat"
+        for batch, deal, seat, text in self.connection.execute(query, (game.batch.id,)):
+            if launched_for.get(seat) == deal:
+                yield StoredLog(batch, deal, seat, zlib.decompress(text).decode())
+
     def _batch(self, batch_id: int) -> StoredBatch:
         columns = "current, division, teams, sides, options, bots, isolation, clock"
         query = f"SELECT {columns} FROM batches WHERE id = ?"

@@ -24,7 +24,7 @@ from hushroom.running.roster import Member, Roster
 from hushroom.table.capacity import too_big
 from hushroom.table.site import Site
 
-INSTALL_DASK = "Install it with `pip install 'dask[distributed]'`"
+INSTALL_DASK = "Install it beside Hushroom with `pip install 'dask[distributed]'`"
 _ROLL_SECONDS = 0.5
 _GOODBYE_SECONDS = 5
 

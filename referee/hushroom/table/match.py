@@ -10,6 +10,7 @@ from hushroom.games.state import advance
 from hushroom.record import Failure, Fault, GameRecord, Loss, Recorder, Thinking
 from hushroom.table.conditions import Allowance
 from hushroom.table.table import Table
+from hushroom.text import sentence
 from hushroom_protocol import Move, messages
 
 _LONGEST_ERROR = 600
@@ -128,8 +129,7 @@ class Match:
             lost.append(index)
             self._lost.add(index)
             self._losses.append(Loss(self._step, index, seat.dead))
-        ending = "" if failure.text.endswith((".", "?", "!")) else "."
-        text = f"{failure.text}{ending} {consequence}"
+        text = f"{sentence(failure.text)} {consequence}"
         self._faults.append(Fault(self._step, state.turn, index, failure.kind, text))
         seat.tell(messages.fault(seat.request_id, failure.kind, text))
         seat.link.flush()

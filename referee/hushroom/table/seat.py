@@ -120,9 +120,7 @@ class Seat:
         if process and (excess := process.excess(survey or Survey(0, 0, 0, 0))):
             self._die(Failure("limit", excess))
         elif exit_text:
-            self._die(
-                Failure("crash", exit_text + ("" if self.greeted else " before it said hello"))
-            )
+            self._die(Failure("crash", exit_text if self.greeted else _early_exit(exit_text)))
         elif self.link.ended:
             self._hung_up_at = self._hung_up_at or now
             if now - self._hung_up_at > _EXIT_PATIENCE_NS:
@@ -266,3 +264,8 @@ class Seat:
             self.process.kill()
             self.process = None
             self._clock = WallClock(None)
+
+
+def _early_exit(exit_text: str) -> str:
+    hint = ". Does it call its SDK's run()?" if exit_text.endswith("status 0") else ""
+    return f"{exit_text} before it said hello{hint}"

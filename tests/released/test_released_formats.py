@@ -1,0 +1,37 @@
+"""Results files of every released format still open, whole. Add to these; never change them."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from hushroom.results.database import FORMAT_VERSION
+from hushroom.results.export import standings_json
+from hushroom.results.reader import open_results
+from hushroom.results.transcript import Replay, transcript
+
+HERE = Path(__file__).parent
+FILES = sorted(HERE.glob("format-*.sqlite.gz"))
+
+
+def test_the_current_format_has_a_sample():
+    assert any(path.name.startswith(f"format-{FORMAT_VERSION}-") for path in FILES)
+
+
+@pytest.mark.parametrize("packed", FILES, ids=lambda path: path.name)
+def test_it_gives_the_standings_and_games_that_it_gave_then(packed, tmp_path):
+    then = json.loads((HERE / packed.name.replace(".sqlite.gz", ".json")).read_text())
+    (tmp_path / "old.hushroom").write_bytes(gzip.decompress(packed.read_bytes()))
+    with open_results(tmp_path / "old.hushroom") as results:
+        now = standings_json(results)
+        assert now["excluded"][0].items() >= then["standings"]["excluded"][0].items()
+        for row, old_row in zip(now["standings"], then["standings"]["standings"], strict=True):
+            assert {key: row[key] for key in old_row} == pytest.approx(old_row)
+        sent = [exchange.message for exchange in transcript(results, results.stored_game(1), 0)]
+        assert sent == then["replay"]["messages"]
+        for game in map(results.stored_game, results.game_ids()):
+            replay = Replay(results, game)
+            assert list(replay.steps())
+            assert replay.state.outcome() == (game.record.outcome, game.record.scores)
+        assert "oops" in next(results.logs("faulty")).text
