@@ -104,7 +104,7 @@ def test_text_cannot_steer_a_terminal():
 
 def test_a_games_logs_can_be_read_without_handing_anything_out(finished):
     logs = hushroom_json("replay", finished / "r.hushroom", 2, "--logs", "--seat", "E")["logs"]
-    assert [(log["seat"], log["text"].count("PRIVATE\n")) for log in logs] == [(1, 28)]
+    assert [(log["seat"], log["text"].split("\n").count("PRIVATE")) for log in logs] == [(1, 24)]
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,8 @@ def test_it_gives_the_standings_and_games_that_it_gave_then(packed, tmp_path):
         now = standings_json(results)
         assert now["excluded"][0].items() >= then["standings"]["excluded"][0].items()
         for row, old_row in zip(now["standings"], then["standings"]["standings"], strict=True):
-            assert {key: row[key] for key in old_row} == pytest.approx(old_row)
+            for key, value in old_row.items():
+                assert row[key] == (pytest.approx(value) if type(value) is float else value)
         sent = [exchange.message for exchange in transcript(results, results.stored_game(1), 0)]
         assert sent == then["replay"]["messages"]
         for game in map(results.stored_game, results.game_ids()):
