@@ -62,7 +62,7 @@ def plot_growth(means: dict[int, Mean], path: Path) -> None:
     axes.set(ylim=(0, 1.1 * float(np.add(values, margins).max())))
     axes.set_xticks(rooms, map(str, rooms))
     axes.minorticks_off()
-    axes.legend(frameon=False)
+    axes.legend(frameon=False, loc="upper left")
     save(figure, path)
 
 
