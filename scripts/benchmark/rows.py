@@ -90,13 +90,13 @@ def room_of_1000() -> Iterator[Measured]:
             peaks[process.pid] = max(peaks.get(process.pid, 0), running.peak_megabytes(process))
 
     run = hushroom(
-        "play", "escape", "random", "--players", BIG_ROOM, "--max-turns", 50, watch=watch
+        "play", "escape", "random", "--players", BIG_ROOM, "--max-turns", 100, watch=watch
     )
     row = Row("Seconds to start and stop 1,000 seats", "bare interpreters", 1.2, at_most=True)
     starting = run.seconds - run.printed["play_seconds"]
     yield Measured(row, starting, running.start_bare_interpreters(BIG_ROOM))
     row = Row("Decisions a second, Escape, n = 1,000", "bare echo", 0.6)
-    yield Measured(row, run.rate, echoes(BIG_ROOM, 50, "at-once", [CORES]))
+    yield Measured(row, run.rate, echoes(BIG_ROOM, 100, "at-once", [CORES]))
     row = Row("MB of the referee's own memory, n = 1,000", "its budget", 1, at_most=True)
     yield Measured(row, sum(peaks.values()), 300)
 

@@ -119,7 +119,11 @@ def dask_on_loopback(folder: Path) -> Iterator[str]:
     shared += ["--dashboard-address", "127.0.0.1:0"]
     worker = [*dask, "worker", *shared, "--nthreads", "1", "--no-nanny"]
     commands = [[*dask, "scheduler", *shared, "--port", "0"], worker, worker]
-    processes = [subprocess.Popen(each, stderr=subprocess.DEVNULL, cwd=folder) for each in commands]
+    environment = os.environ | {"DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False"}
+    processes = [
+        subprocess.Popen(each, stderr=subprocess.DEVNULL, cwd=folder, env=environment)
+        for each in commands
+    ]
     try:
         from distributed import Client
 

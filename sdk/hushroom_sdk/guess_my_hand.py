@@ -97,10 +97,11 @@ class GuessMyHandBot(Bot):
             return self.expose(turn)
         notes.unscored = ()  # so that `guesses` keeps one entry a turn if guess() raises
         cards: object = self.guess(turn)
-        if isinstance(cards, set | frozenset):
-            cards = sorted(cards)
-        if cards is None or isinstance(cards, str):
-            return cards  # the referee explains what is wrong with it
+        if type(cards) is not list:
+            if cards is None or isinstance(cards, str):
+                return cards  # the referee explains what is wrong with it
+            if isinstance(cards, set | frozenset):
+                cards = sorted(cards)
         notes.unscored = tuple(cards)  # type: ignore[arg-type]
         return list(notes.unscored)
 

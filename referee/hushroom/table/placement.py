@@ -39,12 +39,13 @@ class Placement:
         self._before = (0, 0, 0, 0)
 
     def release(self, seats: Sequence[Seat]) -> None:
-        """Before a launch: a new process inherits the worker's cores, and start-up is heavy."""
-        self._pin(seats, False)
+        """Before a launch, which is heavy work: a new process inherits the worker's cores."""
+        if self._spare_cores:  # if not, spreading out would only crowd the other tables
+            self._pin(seats, False)
 
     def seated(self, seats: Sequence[Seat]) -> None:
         self._before = _totals(seats)
-        self.due = self._before[0] + _FIRST_REVIEW_NS
+        self.due = self._before[0] + (_REVIEW_NS if self._pinned else _FIRST_REVIEW_NS)
 
     def review(self, seats: Sequence[Seat]) -> None:
         totals = _totals(seats)
@@ -57,7 +58,7 @@ class Placement:
             self._index += self._spare_cores
         elif self._reviews_to_sit_out:
             self._reviews_to_sit_out -= 1
-        big = self._spare_cores and len(seats) > _MOST_SEATS_ON_A_CORE
+        big = len(seats) > _MOST_SEATS_ON_A_CORE
         self._pin(seats, self._can_pin and not (heavy or big or self._reviews_to_sit_out))
 
     def _pin(self, seats: Sequence[Seat], pinned: bool) -> None:

@@ -80,7 +80,6 @@ class Table:
         for door in self._doors.values():
             door.close()
         self._poller.close()
-        self.host.placement.release(())
         end_all_children()
 
     def fill(self, wanted: Collection[int], deal: int) -> None:

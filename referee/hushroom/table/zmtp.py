@@ -15,7 +15,7 @@ _MECHANISM = b"NULL".ljust(20, b"\0")
 
 def frame(body: bytes, flags: int = 0) -> bytes:
     if len(body) < 256:
-        return bytes((flags, len(body))) + body
+        return b"%c%c%b" % (flags, len(body), body)
     return bytes((flags | _LONG,)) + len(body).to_bytes(8, "big") + body
 
 
