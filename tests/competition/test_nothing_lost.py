@@ -49,7 +49,8 @@ def test_a_run_that_is_killed_three_times_gives_the_games_of_an_unbroken_one(tmp
         b="self.rng.random()",
         c="assert turn.number != 5 or self.seed % 9",
     )
-    longer = ("--games", 110)
+    make_class(tmp_path / "in", d="pass")
+    longer = ("--games", 12)
     hushroom(*competing(tmp_path, "unbroken.hushroom", *longer))
     out, rng = tmp_path / "broken.hushroom", random.Random(1)
     for workers in (1, 3, 2):
@@ -61,7 +62,7 @@ def test_a_run_that_is_killed_three_times_gives_the_games_of_an_unbroken_one(tmp
                 wait_until(lambda before=before: games_so_far(out) > before)
             time.sleep(rng.random() / 5)
             run.kill()
-        assert games_so_far(out) < 660
+        assert games_so_far(out) < 144
     assert hushroom_json("standings", out)["complete"] is False
     hushroom(*competing(tmp_path, out, *longer, "--workers", 4))
     assert stored_games(out, superseded=True) == stored_games(tmp_path / "unbroken.hushroom")

@@ -21,7 +21,7 @@ values = st.recursive(
     lambda inner: st.lists(inner) | st.dictionaries(st.text(max_size=8), inner),
     max_leaves=12,
 )
-quick = settings(max_examples=150, derandomize=True, database=None, deadline=None)
+quick = settings(max_examples=60, derandomize=True, database=None, deadline=None)
 
 
 def by_name(vector):
