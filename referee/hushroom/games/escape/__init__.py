@@ -33,7 +33,7 @@ class Escape(Game):
     batch_size = 5
     default_games = 20
     demo_settings = MappingProxyType(
-        {"games": 5, "rooms": [3, 6], "pair_seats": [2], "max_turns": 200}
+        {"games": 4, "rooms": [3, 6], "pair_seats": [], "max_turns": 200}
     )
     remedies = MappingProxyType(
         {
