@@ -5,6 +5,7 @@
 It needs a C++17 compiler as `c++`, and a few minutes of one core.
 """
 
+import argparse
 import shutil
 import subprocess
 import tempfile
@@ -49,6 +50,7 @@ def learn(program: Path, lesson: Lesson, folder: Path) -> None:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()  # or --help would overwrite them
     with tempfile.TemporaryDirectory() as scratch:
         program = build(Path(scratch))
         for lesson in LESSONS:
