@@ -22,6 +22,7 @@ from hushroom.errors import InputError
 from hushroom.games import Setting
 from hushroom.games.registry import find_game
 from hushroom.record import GameRecord
+from hushroom.results.export import game_json
 from hushroom.results.narration import result_line
 from hushroom.table.capacity import workers_that_fit
 from hushroom.table.door import Address
@@ -72,7 +73,7 @@ def play(
         nonlocal decisions
         decisions += record.decisions
         if as_json:
-            games.append(_game_json(record))
+            games.append(game_json(record))
         elif values["games"] <= _MOST_GAMES_LISTED:
             games.append(f"deal {record.deal} {result_line(lineup, record)}")
 
@@ -93,11 +94,3 @@ def play(
             say(line)
         print_standings(store, head_to_head=False)
     say(f"To play the same games again, add --seed {values['seed']}", "dim")
-
-
-def _game_json(record: GameRecord) -> dict[str, Any]:
-    faults = [
-        {"seat": fault.seat, "kind": fault.kind, "message": fault.message, "turn": fault.turn}
-        for fault in record.faults
-    ]
-    return {"outcome": record.outcome, "scores": record.scores, "faults": faults}

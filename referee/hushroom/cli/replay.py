@@ -9,6 +9,7 @@ from hushroom.cli.options import AsJson, ResultsFile
 from hushroom.cli.report import note_deals_shown
 from hushroom.cli.terminal import print_json, replacing, say
 from hushroom.errors import InputError
+from hushroom.results.export import game_json
 from hushroom.results.narration import as_seen_by, whole_game
 from hushroom.results.reader import Results, StoredGame, open_results
 from hushroom.results.transcript import Replay, transcript
@@ -121,11 +122,6 @@ def _as_json(results: Results, game: StoredGame, seat: int | None) -> dict[str, 
     ]
     return facts | {
         "teams": [game.lineup.team_at(index) for index in range(len(game.lineup.sides))],
-        "outcome": game.record.outcome,
-        "scores": game.record.scores,
-        "faults": [
-            {"seat": each.seat, "kind": each.kind, "message": each.message, "turn": each.turn}
-            for each in game.record.faults
-        ],
+        **game_json(game.record),
         "moves": moves,
     }

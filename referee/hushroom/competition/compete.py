@@ -58,8 +58,8 @@ class Contest:
         games, size = self.competition.values["games"], self.competition.game.batch_size
         return batches_of(division, self.field.teams, games, size)
 
-    def unplayed(self, division: Division, stored: set[str]) -> int:
-        return sum(len(plan.deals) for plan in self.plans(division) if plan.key not in stored)
+    def unplayed(self, division: Division, stored: set[str]) -> Iterator[BatchPlan]:
+        return (plan for plan in self.plans(division) if plan.key not in stored)
 
     def job(self, plan: BatchPlan, seed: str, strikes: Strikes) -> Batch:
         game, conditions = self.competition.game, self.competition.conditions
@@ -168,13 +168,14 @@ def _play(
     store.note(complete=False)
     store.set_field(field.teams.values(), field.snapshots.values(), current, keys)
     stored = stored_keys(store)
-    observer.expect(sum(contest.unplayed(division, stored) for division in to_play))
+    unplayed = (plan for division in to_play for plan in contest.unplayed(division, stored))
+    observer.expect(sum(len(plan.deals) for plan in unplayed))
     quarantined: set[str] = set()
     for division in to_play:
         strikes = Strikes(contest.competition.values["quarantine_after"])
         job_for = partial(contest.job, seed=store.seed, strikes=strikes)
-        for plan in contest.plans(division):
-            for team in plan.lineup.teams if plan.key not in stored else ():
+        for plan in contest.unplayed(division, stored):
+            for team in plan.lineup.teams:
                 field.program(team)  # a resumed run builds only what it still needs
         observer.status(division.title)
         with contest.pool_for(division) as pool:

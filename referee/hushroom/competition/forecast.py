@@ -57,7 +57,7 @@ def forecast(competition: Competition, observer: Observer) -> Forecast:
 def _sample(contest: Contest, division: Division, stored: set[str]) -> DivisionForecast:
     contest.observer.status(f"timing {division.title}")
     games = contest.competition.values["games"] * len(division.lineups)
-    plans = [plan for plan in contest.plans(division) if plan.key not in stored]
+    plans = list(contest.unplayed(division, stored))
     to_play = sum(len(plan.deals) for plan in plans)
     if not plans:
         return DivisionForecast(division.name, division.title, games, 0, 0.0, False)

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import IO, Any
 
 from hushroom.errors import InputError
+from hushroom.record import GameRecord
 from hushroom.results.reader import Results
 from hushroom.results.standings import excluded, standing_rows, standings
 from hushroom.text import cell
@@ -31,6 +32,14 @@ def exclusion_json(team: str, reason: str | None, output: str) -> dict[str, str]
     """The last line of a failure's output is usually the one that names the cause."""
     last_line = output.strip().rpartition("\n")[2].strip()[:300]
     return {"team": team, "reason": f"{reason} {last_line}".strip(), "output": output}
+
+
+def game_json(record: GameRecord) -> dict[str, Any]:
+    faults = [
+        {"seat": fault.seat, "kind": fault.kind, "message": fault.message, "turn": fault.turn}
+        for fault in record.faults
+    ]
+    return {"outcome": record.outcome, "scores": record.scores, "faults": faults}
 
 
 def write_standings(results: Results, file: IO[str]) -> None:
