@@ -85,8 +85,12 @@ def _print_forecast(competition: Competition, expected: Forecast) -> None:
         ([d.title, f"{d.games:,}", f"{d.games_to_play:,}", duration(d.seconds)] for d in divisions),
     )
     games = counted(sum(each.games_to_play for each in divisions), "game")
-    bound = "at least" if any(each.at_least for each in divisions) else "about"
+    bound = "at least" if any(each.cut_short for each in divisions) else "about"
     say(f"\n{games} to play, in {bound} {duration(sum(each.seconds for each in divisions))}.")
+    for each in divisions:
+        if each.cut_short:
+            slow = "; ".join(" with ".join(teams) for teams in each.cut_short)
+            say(f"{each.title} may take far longer. A game was too long to time for: {slow}.")
     say("That estimate comes from a few timed games. Nothing was stored.", "dim")
 
 

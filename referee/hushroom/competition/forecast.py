@@ -12,13 +12,13 @@ from hushroom.competition.observer import Observer
 from hushroom.competition.settings import Competition
 from hushroom.games import Division
 from hushroom.results.reader import Team, open_results
-from hushroom.results.store import stored_keys
+from hushroom.results.store import BatchPlan, stored_keys
 from hushroom.running.pool import in_order
 from hushroom.running.quarantine import Strikes
 from hushroom.running.stopwatch import Stopwatch
 
-_SEATS_SAMPLED = 60
-_LINEUPS_SAMPLED = 8
+_SEATS_SAMPLED = 600
+_LINEUPS_SAMPLED = 20
 
 
 class DivisionForecast(NamedTuple):
@@ -27,8 +27,8 @@ class DivisionForecast(NamedTuple):
     games: int
     games_to_play: int
     seconds: float
-    at_least: bool
-    """Whether a sampled game had to be cut short."""
+    cut_short: list[tuple[str, ...]]
+    """The teams of each timed game that ran too long to wait for."""
 
 
 @dataclass(frozen=True)
@@ -60,14 +60,22 @@ def _sample(contest: Contest, division: Division, stored: set[str]) -> DivisionF
     plans = list(contest.unplayed(division, stored))
     to_play = sum(len(plan.deals) for plan in plans)
     if not plans:
-        return DivisionForecast(division.name, division.title, games, 0, 0.0, False)
-    count = min(_LINEUPS_SAMPLED, len(plans), max(1, _SEATS_SAMPLED // len(plans[0].lineup.sides)))
-    chosen = [plans[index * len(plans) // count] for index in range(count)]
+        return DivisionForecast(division.name, division.title, games, 0, 0.0, [])
+    chosen = _of_different_lineups(plans)
     jobs = [Stopwatch(contest.job(plan, new_seed(), Strikes(0))) for plan in chosen]
     with contest.pool_for(division, timing=True) as pool:
         timings = [timing for timing, _ in in_order(pool, jobs)]
     launches = to_play if contest.competition.game.fresh_processes else len(plans)
     seconds = fmean(t.launch_seconds * launches + t.game_seconds * to_play for t in timings)
     seconds /= min(pool.size, len(plans))
-    cut_short = not all(timing.finished for timing in timings)
+    timed = zip(chosen, timings, strict=True)
+    cut_short = [plan.lineup.teams for plan, timing in timed if not timing.finished]
     return DivisionForecast(division.name, division.title, games, to_play, seconds, cut_short)
+
+
+def _of_different_lineups(plans: list[BatchPlan]) -> list[BatchPlan]:
+    """The schedule repeats its lineups, so even steps through it could time one team only."""
+    distinct = list({plan.lineup.teams: plan for plan in plans}.values())
+    affordable = max(1, _SEATS_SAMPLED // len(plans[0].lineup.sides))
+    count = min(_LINEUPS_SAMPLED, len(distinct), affordable)
+    return [distinct[index * len(distinct) // count] for index in range(count)]
