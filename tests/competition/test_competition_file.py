@@ -2,9 +2,14 @@ import re
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from hushroom.cli.app import app
+from hushroom.competition.forecast import _of_different_lineups
 from hushroom.competition.settings import read_competition
 from hushroom.errors import InputError
+from hushroom.games import Lineup
+from hushroom.results.store import BatchPlan
 from tests.competition.classes import make_class
 from tests.support import ROOT, hushroom, hushroom_json, write
 
@@ -74,6 +79,26 @@ def test_a_dry_run_counts_the_games_and_stores_nothing(tmp_path):
     assert expected["games"] == expected["games_to_play"] == 3000
     assert expected["estimated_seconds"] > 0
     assert sorted(path.name for path in tmp_path.iterdir()) == ["class.toml", "in"]
+
+
+@pytest.mark.parametrize(
+    ("teams", "seats", "timed"), [(2, 30, 2), (20, 30, 20), (40, 3, 20), (5, 1000, 1)]
+)
+def test_a_dry_run_times_as_many_different_teams_as_it_can_afford(teams, seats, timed):
+    schedule = [
+        BatchPlan("", "", Lineup((f"team {team}",), (0,) * seats), [], [], range(first, first + 5))
+        for first in (1, 6, 11, 16)
+        for team in range(teams)
+    ]
+    chosen = [plan.lineup.teams for plan in _of_different_lineups(schedule)]
+    assert len(chosen) == len(set(chosen)) == timed
+
+
+@pytest.mark.parametrize(("command", "switch"), [([], "--version"), (["compete"], "--with-random")])
+def test_help_shows_no_value_after_a_switch(command, switch):
+    shown = CliRunner().invoke(app, [*command, "--help"], env={"NO_COLOR": "1"}).output
+    assert switch in shown
+    assert "bool" not in shown
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from hushroom.text import counted, one_line
 
 _MOST_CHANGES_SHOWN = 10
 _ARGUMENTS_HELP = (
-    "GAME is its number, as `export --games` lists (default: the first). "
+    "NUMBER is the game's, as `export --games` lists (default: the first). "
     f"Without a BOT, you launch one by hand. {BOT_HELP}"
 )
 _EARLIER_HELP = "First rerun the games that this seat's process had already played."
@@ -29,7 +29,7 @@ def debug(
     file: ResultsFile,
     seat: Annotated[str, typer.Option(help=SEAT_HELP)],
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[GAME] [BOT]", help=_ARGUMENTS_HELP)
+        list[str] | None, typer.Argument(metavar="[NUMBER] [BOT]", help=_ARGUMENTS_HELP)
     ] = None,
     earlier: Annotated[bool, typer.Option("--earlier", help=_EARLIER_HELP)] = False,
     sandbox: Annotated[str, typer.Option(help="For a BOT: auto, required or off.")] = "auto",

@@ -24,7 +24,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 ResultsFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="A results file, from `compete` or `play --out`.")
 ]
-BOT_HELP = "A bundled bot's name, a .py file, an executable, or a folder with a bot.toml."
+BOT_HELP = "A bundled bot's name, a .py file, an executable, a folder or a zip."
 
 
 def with_flags(

@@ -19,7 +19,7 @@ from hushroom.text import one_line
 GameNumber = Annotated[
     int | None,
     typer.Argument(
-        metavar="[GAME]", help="Its number, as `export --games` lists (default: the first)."
+        metavar="NUMBER", help="Which game, as `export --games` lists (default: the first)."
     ),
 ]
 SEAT_HELP = "A seat's number, from 0, or its name."
