@@ -71,14 +71,14 @@ class _PacedMatch(Match):
         super().__init__(game, job.lineup, job.seed, deal)
         self._pace, self._evened, self._most_steps = pace, evened, job.most_steps
 
-    def _play_step(self, pending: Sequence[int]) -> None:
-        kind = tuple(pending), self._state.turn == 1  # a first move has set-up in it
+    def play_step(self, pending: Sequence[int]) -> None:
+        kind = tuple(pending), self.state.turn == 1  # a first move has set-up in it
         length = self._pace.slowest(kind) if self._evened else 0.0
         began = time.monotonic()
-        super()._play_step(pending)
+        super().play_step(pending)
         taken = time.monotonic() - began
         self._pace.add(kind, taken)
         if length > taken:
             time.sleep(length - taken)
-        if self._step == self._most_steps and self._state.pending():
-            self._state.stop()
+        if self.step == self._most_steps and self.state.pending():
+            self.state.stop()

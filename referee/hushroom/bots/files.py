@@ -8,7 +8,6 @@ import re
 import sys
 import tarfile
 import unicodedata
-import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from hushroom.bots.unusable import Unusable
+from hushroom.python_source import syntax_nodes
 from hushroom.table.runtime import OUR_PACKAGES
 
 Files = dict[str, bytes]
@@ -187,11 +187,7 @@ def _module_files(folder: Path, module: str) -> Files:
 
 
 def _imported_names(source: bytes) -> set[str]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            nodes = list(ast.walk(ast.parse(source)))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return set()
+    nodes = syntax_nodes(source)
     names = [alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names]
     names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
     return {name.partition(".")[0] for name in names} - {*sys.stdlib_module_names, *OUR_PACKAGES}

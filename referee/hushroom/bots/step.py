@@ -11,6 +11,7 @@ from hushroom.bots.toolchains import install_hint, missing_tool_in
 from hushroom.bots.unusable import Unusable
 from hushroom.table import launch
 from hushroom.table.conditions import MEGABYTE
+from hushroom.table.disk import size_of_a_copy
 from hushroom.table.janitor import remove_folder
 from hushroom.table.launch import BOT_FOLDER, Program
 from hushroom.table.output import Log
@@ -82,17 +83,6 @@ def _excess(tree: ProcessTree, folder: Path, seconds: float) -> str | None:
         return f"ran more than {STEP_PROCESSES} processes"
     if survey.memory > STEP_MEGABYTES * MEGABYTE:
         return f"used more than {STEP_MEGABYTES} MB of memory"
-    if _size_of(folder) > STEP_MEGABYTES * MEGABYTE:
+    if size_of_a_copy(folder) > STEP_MEGABYTES * MEGABYTE:
         return f"wrote more than {STEP_MEGABYTES} MB"
     return None
-
-
-def _size_of(folder: Path) -> int:
-    total = 0
-    for parent, _, names in os.walk(folder):
-        for name in names:
-            try:
-                total += os.lstat(os.path.join(parent, name)).st_size
-            except OSError:
-                continue
-    return total

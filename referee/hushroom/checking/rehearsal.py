@@ -137,13 +137,12 @@ class _Enough(Exception):
 
 class _Scene(Match):
     def __init__(self, game: Game, case: Case, seed: str, deal: int) -> None:
-        super().__init__(game, case.lineup, seed, deal)
-        self._lost.update(case.stand_ins)
-        self._own_seats = set(range(len(case.lineup.sides))) - self._lost
+        super().__init__(game, case.lineup, seed, deal, stand_ins=case.stand_ins)
+        self._own_seats = set(range(len(case.lineup.sides))) - set(case.stand_ins)
         self._slips: list[Slip] = []
 
     def rehearse(self, stage: _Stage, twist: Twist) -> Round:
-        stage.fill(self._own_seats, self._deal)
+        stage.fill(self._own_seats, self.deal)
         for seat in stage.watched().values():
             seat.twist, seat.script = twist, Script()
         scripts = {index: seat.script for index, seat in stage.watched().items()}
@@ -151,16 +150,16 @@ class _Scene(Match):
         try:
             self.play(stage)
         except _Enough:
-            return Round(self._deal, twist, False, self._slips, scripts)
-        return Round(self._deal, twist, True, self._slips, scripts)
+            return Round(self.deal, twist, False, self._slips, scripts)
+        return Round(self.deal, twist, True, self._slips, scripts)
 
-    def _play_step(self, pending: Sequence[int]) -> None:
+    def play_step(self, pending: Sequence[int]) -> None:
         timed_out = any(slip.failure.kind == "timeout" for slip in self._slips)
         if timed_out or time.monotonic() > self._deadline:
             raise _Enough
-        super()._play_step(pending)
+        super().play_step(pending)
 
-    def _charge(self, index: int, failure: Failure, lost: list[int]) -> Any:
+    def charge(self, index: int, failure: Failure, lost: list[int]) -> Any:
         if failure is not _STAGED:
-            self._slips.append(Slip(index, self._state.turn, failure))
-        return super()._charge(index, failure, lost)
+            self._slips.append(Slip(index, self.state.turn, failure))
+        return super().charge(index, failure, lost)

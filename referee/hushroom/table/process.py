@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from hushroom.table import launch, sandbox
+from hushroom.table import disk, launch, sandbox
 from hushroom.table.clock import FairClock, WallClock
 from hushroom.table.conditions import MEGABYTE, THREADS_PER_PROCESS, Conditions
 from hushroom.table.janitor import remove_folder
@@ -19,7 +19,6 @@ from hushroom_protocol import ENDPOINT_VARIABLE, TOKEN_VARIABLE
 
 _SOCKET = Path("/run/hushroom/seat")
 _FREE_NS_PER_MOVE = 1_000_000  # every bot runs on a little after it replies
-_FILE_COST_BYTES = 1024  # the kernel's memory for a file, however empty
 
 
 class BotProcess:
@@ -136,12 +135,5 @@ class BotProcess:
 
     def _scratch_used(self) -> int:
         if self._scratch_descriptor is not None:
-            usage = os.statvfs(self._scratch_descriptor)
-            files = usage.f_files - usage.f_ffree
-            return (usage.f_blocks - usage.f_bfree) * usage.f_frsize + files * _FILE_COST_BYTES
-        total = 0
-        for parent, folders, names in os.walk(self._scratch) if self._scratch else ():
-            for name in folders + names:
-                with contextlib.suppress(OSError):
-                    total += os.lstat(os.path.join(parent, name)).st_blocks * 512 + _FILE_COST_BYTES
-        return total
+            return disk.used_by_file_system(self._scratch_descriptor)
+        return disk.used_by_folder(self._scratch) if self._scratch else 0

@@ -2,12 +2,12 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hushroom.games import Lineup
 from hushroom.games.course import CourseInterface, add_own_file, class_in_layout, is_ordinary_bot
+from hushroom.python_source import syntax_nodes
 
 _TEAM = re.compile(r"strategies_([0-9]+)")
 _PACKAGE = "teams"
@@ -77,12 +77,7 @@ def _is_unlinked_file(teams: Path, relative: Path) -> bool:
 
 def _imports(source: bytes, package: list[str]) -> Iterator[list[str]]:
     """The dotted names that the source may import, in parts."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return  # the seat will fail to load it, and say why
-    for node in ast.walk(tree):
+    for node in syntax_nodes(source):
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
