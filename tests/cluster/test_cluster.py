@@ -1,5 +1,6 @@
 """`compete --scheduler`, against a real scheduler and real workers on loopback."""
 
+import asyncio
 import json
 import os
 import resource
@@ -16,6 +17,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from hushroom.errors import HushroomError
+from hushroom.running.cluster import _connect
 from tests.support import (
     HUSHROOM,
     ROOT,
@@ -216,6 +219,24 @@ def test_tls_admits_only_a_runner_with_the_certificate(tmp_path):
         file = competition(tmp_path, scheduler=dask.address)
         assert "TLS" in hushroom("compete", file, status=1, env=theirs | IMPATIENT).stderr
         assert hushroom_json("compete", file, env=ours)["standings"][0]["games"] == 2
+
+
+@pytest.mark.parametrize(
+    ("scheme", "required", "remedy"),
+    [("tls", False, "needs a certificate"), ("tcp", True, "as tls://HOST:PORT")],
+)
+def test_tls_that_is_half_set_up_is_not_blamed_on_the_scheduler(scheme, required, remedy):
+    if not find_spec("distributed"):
+        lacking("needs the dask extra")
+    from dask import config
+    from distributed import Client
+
+    settings = {"distributed.comm.require-encryption": required}
+    with socket.socket() as unanswered, config.set(settings):
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"{scheme}://127.0.0.1:{unanswered.getsockname()[1]}"
+        with pytest.raises(HushroomError, match=remedy):
+            asyncio.run(_connect(Client, address, patience=1))
 
 
 def test_a_missing_extra_and_an_absent_scheduler_are_named(tmp_path):

@@ -229,9 +229,25 @@ async def _connect(client_class: Any, address: str, patience: float) -> Any:
         ) from None
     except Exception as error:  # Dask has many ways to say so
         raise HushroomError(
-            f"No Dask scheduler answers at {address} ({error.__cause__ or error!r}). Start one "
+            _tls_mismatch(address)
+            or f"No Dask scheduler answers at {address} ({error.__cause__ or error!r}). Start one "
             "with `dask scheduler`, and check the address and any TLS settings."
         ) from None
+
+
+def _tls_mismatch(address: str) -> str | None:
+    """Why the runner's own TLS settings rule this address out, whoever listens there."""
+    import dask
+
+    def setting(name: str) -> Any:
+        return dask.config.get(f"distributed.comm.{name}", None)
+
+    if address.startswith("tls://"):
+        if not (setting("tls.ca-file") and setting("tls.client.cert")):
+            return f"{address} needs a certificate. Set the TLS variables in docs/cluster.md."
+    elif setting("require-encryption"):
+        return f"Your Dask settings require TLS, so write {address} as tls://HOST:PORT."
+    return None
 
 
 async def _disconnect(client: Any) -> None:
