@@ -1,1 +1,1 @@
-"""Train and measure the Guess My Hand champion."""
+"""Measure and draw the Guess My Hand champion."""

@@ -1,7 +1,7 @@
-"""Measure the champion in one process, as it is or with other constants or tables.
+"""Measure the champion in one process, as it is or with other constants.
 
-python -m scripts.guess_my_hand.measure strangers --games 2000 --seed final
-python -m scripts.guess_my_hand.measure mirror --set opponents.SAME_CODEBOOK=0
+python -m scripts.guess_my_hand.measure strangers --games 1000
+python -m scripts.guess_my_hand.measure strangers --set partner.ENOUGH=3000 --set 3.thrift=0.8
 """
 
 import argparse
@@ -10,12 +10,12 @@ import importlib
 import random
 import time
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from hushroom_bots.guess_my_hand.champion import Champion, tables
+from hushroom_bots.guess_my_hand.champion import Champion
+from hushroom_bots.guess_my_hand.champion.recipes import RECIPES
 from hushroom_bots.guess_my_hand.random import RandomPlayer
 from hushroom_protocol import Message
 from hushroom_sdk import CardTurn
@@ -90,14 +90,20 @@ def measure(scene: str, games: int, seed: str) -> None:
 
 
 def override(assignment: str) -> None:
+    """Set MODULE.CONSTANT, or one turn's TURN.FIELD of the recipes."""
     try:
-        name, value = assignment.split("=", 1)
-        module_name, constant = name.split(".")
-        module = importlib.import_module(f"hushroom_bots.guess_my_hand.champion.{module_name}")
+        name, text = assignment.split("=", 1)
+        (owner, constant), value = name.split("."), ast.literal_eval(text)
+        if owner.isdigit():
+            RECIPES[int(owner) - 1] = RECIPES[int(owner) - 1]._replace(**{constant: value})
+            return
+        module = importlib.import_module(f"hushroom_bots.guess_my_hand.champion.{owner}")
         getattr(module, constant)
-        setattr(module, constant, ast.literal_eval(value))
-    except (ValueError, ImportError, AttributeError, SyntaxError) as error:
-        raise SystemExit(f"Cannot set {assignment}: {error}. Try partner.ENOUGH=3000.") from None
+        setattr(module, constant, value)
+    except (ValueError, TypeError, ImportError, AttributeError, SyntaxError, IndexError) as error:
+        raise SystemExit(
+            f"Cannot set {assignment}: {error}. Try partner.ENOUGH=3000, or 3.thrift=0.8."
+        ) from None
 
 
 def main() -> None:
@@ -105,12 +111,10 @@ def main() -> None:
     parser.add_argument("scene", choices=SCENES)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", default="tuning")
-    parser.add_argument("--set", action="append", default=[], metavar="MODULE.CONSTANT=VALUE")
-    parser.add_argument("--tables", type=Path, default=tables.TABLES_FILE, help="from train --out")
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
     arguments = parser.parse_args()
     if arguments.games < 2:
         parser.error("an interval needs --games 2 or more")
-    tables.TABLES_FILE = arguments.tables
     for assignment in arguments.set:
         override(assignment)
     measure(arguments.scene, arguments.games, arguments.seed)

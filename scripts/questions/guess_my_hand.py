@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from hushroom_bots.guess_my_hand.champion import Champion
 from hushroom_bots.guess_my_hand.champion.arrays import Hands
+from hushroom_bots.guess_my_hand.champion.codebook import Codebook
 from hushroom_bots.guess_my_hand.random import RandomPlayer
 from hushroom_sdk import CardTurn
 from scripts.guess_my_hand.measure import OPEN_TURNS, Estimate, estimate
@@ -18,12 +19,23 @@ TURNS = range(1, OPEN_TURNS + 1)
 
 
 def answer(out: Path, quick: bool) -> None:
-    playing_first(out, games=4 if quick else 1000)
-    worth_of_a_card(out, games=4 if quick else 300)
+    playing_first(out, games=2 if quick else 500)
+    worth_of_a_card(out, games=2 if quick else 200)
+
+
+def pair(bot: type[Champion]) -> type[Champion]:
+    """Partners for one game. They would fit the same codebook twice, so they share one."""
+    codebook = Codebook()
+
+    def start(self: Champion) -> None:
+        bot.start(self)
+        self.codebook = codebook
+
+    return type(bot.__name__, (bot,), {"start": start})
 
 
 def playing_first(out: Path, games: int) -> None:
-    played = [play([Champion, Champion], SEED, deal) for deal in range(1, games + 1)]
+    played = [play([pair(Champion), pair(Champion)], SEED, deal) for deal in range(1, games + 1)]
     first, second = np.array([game.scores[:2] for game in played]).T
     lead = first - second
     print(f"5. Champions on both sides, {games} games")
@@ -62,7 +74,7 @@ def worth_of_a_card(out: Path, games: int) -> None:
             return super().guess(turn)
 
     for deal in range(1, games + 1):
-        play([Appraiser, RandomPlayer], SEED, deal)
+        play([pair(Appraiser), RandomPlayer], SEED, deal)
     bits = [estimate([worth[0] for worth in worths[turn]]) for turn in TURNS]
     points = [estimate([worth[1] for worth in worths[turn]]) for turn in TURNS]
     ceilings = [float(np.log2(14 - turn)) for turn in TURNS]

@@ -9,15 +9,14 @@ from collections.abc import Callable
 import numpy as np
 
 from hushroom_bots.guess_my_hand.champion.arrays import Cards, Hands, Numbers
-from hushroom_bots.guess_my_hand.champion.tables import Table
 
 Merits = Callable[[Hands], Numbers]
 """From dealt hands to a merit for each of their rows."""
 
 HELD = 2**22
 """Outweighs any pattern's score, and leaves every sum exact in a float32."""
-SURPRISE = 1.3
-"""How strongly the lottery favours unlikely cards. From 1 to 1.6 it makes no difference."""
+SURPRISE = 1.6
+"""How strongly the lottery favours unlikely cards. From 1.3 to 2 it makes no difference."""
 SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 """2**64 over the golden ratio, the usual multiplier for hashing."""
 
@@ -25,22 +24,22 @@ SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 class Patterns:
     """Early on, describe the hand: expose the card whose pattern fits the other cards best."""
 
-    def __init__(self, table: Table, ranked: Cards, opponents_share: Numbers) -> None:
-        # Charge the penalty for every card, and refund it for each card that is held.
-        penalty = np.rint(table.penalty * opponents_share[ranked])
-        scores = table.reward + penalty
-        own = np.arange(len(ranked))
-        scores[:, own, own] -= penalty.sum(axis=2)
-        scores *= 64  # which makes room for the rank to break ties
-        scores[:, own, own] += HELD + own
+    def __init__(self, scores: Numbers, unexposed: Cards) -> None:
         self.scores = np.zeros((len(scores), 52, 52), np.float32)
-        self.scores[:, ranked[:, None], ranked] = scores
+        self.scores[:, unexposed[:, None], unexposed] = scores
+        self.playable = np.isin(np.arange(52), unexposed)
 
     def for_rows(self, cards: Cards) -> Merits:
-        scores = np.ascontiguousarray(self.scores[:, cards[:, None], cards])
-        if len(scores) == 1:
-            return lambda hands: scores[0] @ hands
+        # Times 64 makes room for the card's number to break ties.
+        scores = 64 * self.scores[:, cards[:, None], cards]
+        scores += np.diag(self.playable[cards] * (HELD + cards))
         return lambda hands: (scores @ hands).max(axis=0)
+
+    def margins(self, exposed: int, cards: Cards) -> Numbers:
+        """[rival, card]: what holding the card adds to the exposed card's lead over the rival."""
+        (scores,) = self.scores
+        margins: Numbers = (scores[exposed] - scores) * self.playable[:, None]
+        return margins[cards[:, None], cards]
 
 
 class Lottery:
@@ -49,8 +48,8 @@ class Lottery:
     The hand itself seeds the draw. Unlikely cards get more tickets, as they rule out more hands.
     """
 
-    def __init__(self, beliefs: Numbers, exposed: Numbers, turn: int) -> None:
-        self.tickets = beliefs**-SURPRISE * ~exposed
+    def __init__(self, beliefs: Numbers, unexposed: Cards, turn: int) -> None:
+        self.tickets = beliefs**-SURPRISE * np.isin(np.arange(52), unexposed)
         self.turn = turn
 
     def for_rows(self, cards: Cards) -> Merits:
