@@ -1,18 +1,19 @@
 """Learn the champion's small-room weights again, and overwrite those in champion/weights/.
 
-    python -m scripts.escape.learn
+    python -m scripts.escape.learn        # every room
+    python -m scripts.escape.learn 30     # one room
 
-It needs a C++17 compiler as `c++`, and a few minutes of one core.
+It needs a C++17 compiler as `c++`, and a minute or two of one core for each room.
 """
 
 import argparse
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
 from hushroom_bots.escape.champion.two_seatings import WEIGHTS
+from scripts.escape.compiler import build
 
 
 class Lesson(NamedTuple):
@@ -30,15 +31,8 @@ LESSONS = (
     Lesson(5, 2000, 1000, 0.2, start_from=4),
     Lesson(7, 1500, 1000, 0.2, start_from=5),
     Lesson(10, 2500, 1000, 0.15, start_from=7),
+    Lesson(30, 500, 500, 0.1, start_from=10),
 )
-
-
-def build(folder: Path) -> Path:
-    if shutil.which("c++") is None:
-        raise SystemExit("This needs a C++ compiler named c++. Install g++ or clang.")
-    source, program = Path(__file__).with_name("learn_weights.cpp"), folder / "learn_weights"
-    subprocess.run(["c++", "-O3", "-std=c++17", "-o", program, source], check=True)
-    return program
 
 
 def learn(program: Path, lesson: Lesson, folder: Path) -> None:
@@ -50,10 +44,13 @@ def learn(program: Path, lesson: Lesson, folder: Path) -> None:
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()  # or --help would overwrite them
+    lessons = {lesson.players: lesson for lesson in LESSONS}
+    parser = argparse.ArgumentParser(description="Learn and overwrite the small rooms' weights.")
+    parser.add_argument("players", type=int, nargs="?", choices=lessons, help="by default, all")
+    chosen = parser.parse_args().players
     with tempfile.TemporaryDirectory() as scratch:
-        program = build(Path(scratch))
-        for lesson in LESSONS:
+        program = build("learn_weights", Path(scratch))
+        for lesson in [lessons[chosen]] if chosen else LESSONS:
             learn(program, lesson, WEIGHTS)
 
 

@@ -1,5 +1,5 @@
 // Learns the weights of the champion's small-room strategy by self-play (policy gradient).
-// It mirrors champion/diary.py and champion/two_homes.py, in C++ because it plays millions of
+// It mirrors champion/diary.py and champion/two_seatings.py, in C++ because it plays millions of
 // games. `python -m scripts.escape.learn` builds and runs it.
 //
 //     learn_weights PLAYERS BATCHES GAMES_A_BATCH STEP [WEIGHTS_TO_START_FROM] > WEIGHTS

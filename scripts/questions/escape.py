@@ -1,5 +1,6 @@
 """The course's questions 1 to 4: random players, two players, growth, and learning strangers."""
 
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -7,13 +8,17 @@ from matplotlib.figure import Figure
 
 from hushroom_bots.escape.champion import Champion
 from hushroom_bots.escape.champion.guest import Guest
+from hushroom_bots.escape.champion.timetable import plan_for
 from hushroom_sdk import Result
+from scripts.escape.compiler import build
 from scripts.escape.measure import Mean, mean, time_to_escape, turns
+from scripts.escape.tune import Trial, simulator
 from scripts.inprocess import bundled
 from scripts.questions.exact import lower_bound, random_time
 from scripts.questions.guess_my_hand import save
 
-GROWTH_GAMES = {3: 1000, 10: 300, 30: 200, 101: 80, 200: 40, 1000: 10, 4000: 3}
+GROWTH_GAMES = {3: 1000, 10: 300, 30: 200, 101: 1000, 200: 1000, 1000: 400, 4000: 200}
+SMALLEST_SIMULATED_ROOM = 101  # from here up, the bot itself would take an hour
 RHYTHMS = {"odd-home": 2, "third-turn": 3, "fourth-turn": 4}
 
 
@@ -21,7 +26,7 @@ def answer(out: Path, quick: bool) -> None:
     random_players(largest=4 if quick else 6, games=20 if quick else 500)
     two_players(games=20 if quick else 1000)
     learning(games=2 if quick else 25)
-    growth(out, {3: 20, 10: 4, 50: 2} if quick else GROWTH_GAMES)  # much the slowest
+    growth(out, {3: 20, 10: 4, 50: 2} if quick else GROWTH_GAMES)
 
 
 def random_players(largest: int, games: int) -> None:
@@ -44,10 +49,20 @@ def growth(out: Path, games: dict[int, int]) -> None:
     print("3. The co-ordinated champion")
     means: dict[int, Mean] = {}
     for players, count in games.items():
-        means[players] = time_to_escape(["champion"], count, players=players)
+        means[players] = champion_time(players, count)
         print(f"   n = {players}: {means[players]} in {count} games", end="")
         print(f", lower bound {lower_bound(players):.2f}", flush=True)
     plot_growth(means, out / "escape-growth.svg")
+
+
+def champion_time(players: int, games: int) -> Mean:
+    if players < SMALLEST_SIMULATED_ROOM:
+        return time_to_escape(["champion"], games, players=players)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        simulator(build("play_relay", Path(scratch)), players) as room,
+    ):
+        return mean(room.turns(Trial(plan_for(players)), games))
 
 
 def plot_growth(means: dict[int, Mean], path: Path) -> None:

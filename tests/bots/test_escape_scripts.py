@@ -1,15 +1,19 @@
 """The scripts that tune the Escape champion and answer the course's questions."""
 
 import subprocess
-from itertools import islice
+from collections import defaultdict
+from itertools import count, islice
 
 import numpy as np
 import pytest
 
 from hushroom_bots.escape.champion import Champion
+from hushroom_bots.escape.champion.relay import Relay
 from hushroom_bots.escape.champion.timetable import PLANS, Kind, timetable
 from hushroom_bots.escape.champion.two_seatings import WEIGHTS
-from scripts.escape import learn, tune
+from hushroom_sdk import EscapeTurn
+from scripts.escape import tune
+from scripts.escape.compiler import build
 from scripts.escape.measure import mean, time_to_escape, turns
 from scripts.questions.exact import lower_bound, random_time
 from tests.support import require
@@ -33,7 +37,7 @@ def test_the_lower_bound_grows_like_a_logarithm():
 
 def test_the_learner_plays_the_same_strategy_as_the_bot(tmp_path):
     require("c++")
-    command = [learn.build(tmp_path), "4", "1", "20000", "0", WEIGHTS / "4.txt"]
+    command = [build("learn_weights", tmp_path), "4", "1", "20000", "0", WEIGHTS / "4.txt"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert done.stdout == (WEIGHTS / "4.txt").read_text()
     bot = mean(turns([Champion], 2000, "tests", players=4))
@@ -48,5 +52,55 @@ def test_the_tuner_only_tries_plans_that_can_end_a_game():
         assert {Kind.SCOUT, Kind.CLAIM} <= kinds
 
 
-def test_the_tuner_moves_the_plan():
-    assert tune.search(12, batches=4, games=10) != PLANS[0]
+@pytest.fixture(scope="module")
+def play_relay(tmp_path_factory):
+    require("c++")
+    return build("play_relay", tmp_path_factory.mktemp("relay"))
+
+
+class SimulatorRandom:
+    """The random numbers that play_relay.cpp gives to a seat."""
+
+    def __init__(self, seats_so_far):
+        mixed = seats_so_far * 0x9E3779B97F4A7C15 % 2**64
+        self.state = (mixed ^ mixed >> 31) * 0xBF58476D1CE4E5B9
+
+    def random(self):
+        self.state = (self.state * 6364136223846793005 + 1442695040888963407) % 2**64
+        return (self.state >> 40) / 2**24
+
+    def randrange(self, stop):
+        return int(self.random() * stop)
+
+    def randint(self, low, high):
+        return low + self.randrange(high - low + 1)
+
+
+def turns_of_the_bot(players, plan, seeds):
+    """One game in which, as in the simulator, every seat has the same numbering."""
+    bots = [Relay(players, SimulatorRandom(next(seeds)), plan) for _ in range(players)]
+    held, crowds = [None] * players, defaultdict(list)
+    for turn in count(1):
+        for seat, bot in enumerate(bots):
+            others = [other for other in crowds[held[seat]] if other != seat]
+            view = {"turn": turn, "held": held[seat], "others": others, "time_ms": None}
+            view["forbidden"] = held[seat] if others else None
+            held[seat] = bot.grab(EscapeTurn(view, players))
+        crowds = defaultdict(list)
+        for seat, handle in enumerate(held):
+            crowds[handle].append(seat)
+        if len(crowds) == players:
+            return turn
+
+
+@pytest.mark.parametrize("plan", [PLANS[0], PLANS[max(PLANS)]])
+def test_the_simulator_plays_the_same_games_as_the_bot(play_relay, plan):
+    seeds = count(1)
+    with tune.simulator(play_relay, 60) as room:
+        fast = room.turns(tune.Trial(plan), games=8)
+    assert fast == [turns_of_the_bot(60, plan, seeds) for _ in range(8)]
+
+
+def test_the_tuner_moves_the_plan(play_relay):
+    with tune.simulator(play_relay, 12) as room:
+        assert tune.search(room, batches=4, games=10) != PLANS[0]

@@ -61,6 +61,8 @@ class Guest:
             self.homes[index] = held
 
     def expects_to_win(self, rival: int) -> bool:
+        if self.period != len(self.homes):
+            return False  # it meets me only on every other visit, and so takes me for a passer-by
         return self.rng.random() < self.roommates.chance_of_yielding(rival)
 
     def search(self, turn: EscapeTurn) -> int:

@@ -15,10 +15,10 @@ from hushroom_bots.escape.champion.relay_memory import Meeting, Memory
 from hushroom_bots.escape.champion.timetable import Kind, Plan, Slot, timetable
 from hushroom_sdk import EscapeTurn
 
-# A scout meets an owner only if one is out while the other is in, so scouts toss coins. These are
-# the chances of going out, on each SCOUT turn, for a scout who is elsewhere and for one who is at
-# its target. They rise because owners who have finished their own scouting stay in.
-CHANCES_TO_GO_OUT = ((0.7, 0.7), (0.4, 0.4), (0.45, 1.0), (0.75, 0.9))
+# A scout meets an owner only if one is out while the other is in, so scouts toss coins. The coin
+# leans to going out because owners who have finished their own scouting stay in.
+# `python -m scripts.escape.tune 101 --constants` tries other values.
+CHANCE_TO_GO_OUT = 0.6
 TRIES_FOR_A_FRESH_HANDLE = 10  # a long game can use them all up
 
 
@@ -54,7 +54,7 @@ class Relay:
                 return [me.target.handle]
             case Kind.SCOUT:
                 both = [me.home or me.refuge, me.target.handle]
-                return both[::-1] if self.goes_out(turn, slot) else both
+                return both[::-1] if self.goes_out(slot) else both
             case Kind.SHOW:
                 return self.unless_needed_next(slot, [me.hole, me.repeating.handle])
             case Kind.ADVERT if me.home and (me.club or me.offer):
@@ -73,12 +73,16 @@ class Relay:
             return handles
         return [handle for handle in handles if handle != (self.memory.home or self.memory.hole)]
 
-    def goes_out(self, turn: EscapeTurn, slot: Slot) -> bool:
+    def goes_out(self, slot: Slot) -> bool:
         me = self.memory
         if not me.suspects_target:
             return False
-        chances = CHANCES_TO_GO_OUT[min(slot.step, len(CHANCES_TO_GO_OUT) - 1)]
-        return me.home is None or self.rng.random() < chances[turn.held == me.target.handle]
+        # I stay in only so that my own scout can see me. A club member hides from its scout, who
+        # then takes its home for a hole. That is as good as true, since it has a hole to go to.
+        if me.home is None or me.seen_at_home or me.club:
+            return True
+        last_chance = slot.next_kind is not Kind.SCOUT
+        return last_chance or self.rng.random() < CHANCE_TO_GO_OUT
 
     def fresh_handle(self, turn: EscapeTurn, slot: Slot) -> int:
         """A random handle that might be a hole."""

@@ -12,6 +12,7 @@ from hushroom_bots.escape.champion.timetable import Kind, Slot
 
 # After a clash on turn 1 nobody owns the handle. This many of the crowd, on average, try it again.
 # One would be ideal, but those who stay away may find another handle.
+# `python -m scripts.escape.tune 101 --constants` tries other values.
 RETURNING_AFTER_FIRST_CLASH = 0.6
 
 
@@ -55,6 +56,8 @@ class Memory:
         self.covers_target = False
         """I have been alone there, so I leave the other handles to the other scouts."""
         self.suspects_target = False
+        self.seen_at_home = False
+        """A scout has met me there, in this run of SCOUT turns."""
         self.notes: list[Meeting] = []
         self.notes_shown = 0
         self._newest_note = 0
@@ -80,7 +83,7 @@ class Memory:
         elif slot.kind is Kind.SCOUT and slot.step == 0:
             target = self.target.handle
             self.suspects_target = target != self.home and self.hole in (None, target)
-            self.covers_target = False
+            self.covers_target = self.seen_at_home = False
 
     def learn(self, turn: int, slot: Slot, meeting: Meeting) -> None:
         """Take in what happened, which after a fault may not be where I meant to go."""
@@ -142,6 +145,8 @@ class Memory:
         self.target = meeting
 
     def _scouted(self, meeting: Meeting, finished: bool) -> None:
+        if meeting.handle == self.home and meeting.faces:
+            self.seen_at_home = True
         if self.suspects_target and meeting.gained_a_face(self.target):  # that is its owner
             self.suspects_target, self.club = False, None
             self.owned.add(meeting.handle)

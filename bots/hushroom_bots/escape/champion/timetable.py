@@ -62,10 +62,10 @@ PLANS: dict[int, Plan] = {
         Stage(5, 1, 0, 1, 4, 5, 4),
     ),
     75: (
-        Stage(4, 0, 0, 0, 0, 0, 7),
-        Stage(4, 1, 3, 5, 0, 4, 0),
-        Stage(0, 1, 0, 0, 3, 3, 5),
-        Stage(5, 1, 0, 1, 5, 6, 4),
+        Stage(3, 0, 0, 0, 0, 0, 7),
+        Stage(5, 0, 2, 4, 0, 5, 1),
+        Stage(0, 1, 0, 0, 3, 3, 6),
+        Stage(5, 1, 0, 1, 4, 7, 5),
     ),
     600: (
         Stage(4, 0, 0, 3, 0, 0, 5),
@@ -93,17 +93,17 @@ def plan_for(players: int) -> Plan:
     return PLANS[max(smallest for smallest in PLANS if smallest <= players)]
 
 
-def timetable(plan: Plan) -> Iterator[Slot]:
+def timetable(plan: Plan, settling_rounds: int = SETTLING_ROUNDS) -> Iterator[Slot]:
     """The slots of turns 1, 2, 3 and so on, without end."""
     last, step = None, 0
-    for kind, next_kind in pairwise(_kinds(plan)):
+    for kind, next_kind in pairwise(_kinds(plan, settling_rounds)):
         step = step + 1 if kind is last else 0
         last = kind
         yield Slot(kind, step, next_kind)
 
 
-def _kinds(plan: Plan) -> Iterator[Kind]:
-    opening = [Kind.SETTLE] + [Kind.SPREAD, Kind.SETTLE] * SETTLING_ROUNDS
+def _kinds(plan: Plan, settling_rounds: int) -> Iterator[Kind]:
+    opening = [Kind.SETTLE] + [Kind.SPREAD, Kind.SETTLE] * settling_rounds
     stages = chain.from_iterable(map(_stage, chain(plan, repeat(plan[-1]))))
     notes, shown, last = 0, 0, None
     for kind in chain(opening, stages):

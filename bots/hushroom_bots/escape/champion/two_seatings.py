@@ -19,7 +19,7 @@ from hushroom_bots.escape.champion.guest import Guest
 from hushroom_sdk import EscapeTurn
 
 WEIGHTS = Path(__file__).with_name("weights")
-LEARNED_FOR = {3: 3, 4: 4, 5: 5, 6: 7, 9: 10}
+LEARNED_FOR = {3: 3, 4: 4, 5: 5, 6: 7, 9: 10, 20: 30}
 """From the smallest room that uses a file of weights, to the room in which it was learned."""
 LAST_DISTINCT_TURN = 15  # later turns are all alike
 
