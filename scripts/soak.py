@@ -3,6 +3,7 @@
 .venv/bin/python -m scripts.soak [GAMES]
 """
 
+import argparse
 import os
 import shutil
 import subprocess
@@ -76,4 +77,6 @@ def main(games: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="?", type=int, default=100_000)
+    main(parser.parse_args().games)

@@ -3,6 +3,7 @@
 The exit status is 1 if a cheat is missed or an honest bot is accused.
 """
 
+import argparse
 import sys
 import tempfile
 import time
@@ -84,4 +85,10 @@ def main(names: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    known = sorted({case.player for case in CASES})
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these: {', '.join(known)}")
+    names = parser.parse_args().names
+    if unknown := set(names).difference(known):
+        parser.error(f"there is no bot {min(unknown)}. Choose from {', '.join(known)}")
+    sys.exit(main(names))

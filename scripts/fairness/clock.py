@@ -4,6 +4,7 @@ Its opponent spins three processes, and twice as many tables play as there are c
 exit status is 1 if the bot has a fault.
 """
 
+import argparse
 import sys
 import tempfile
 import time
@@ -70,4 +71,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     sys.exit(main())

@@ -3,6 +3,7 @@
 python -m scripts.guess_my_hand.picture > docs/pictures/champion-guess-my-hand.svg
 """
 
+import argparse
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -82,4 +83,5 @@ def draw(north: set[str], rows: list[Row]) -> Iterator[str]:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     print(*draw(*watch_one_game()), sep="\n")
