@@ -117,7 +117,8 @@ def report_constants(room: Simulator, games: int) -> None:
     usual = Trial(plan_for(room.players))._asdict()
     for name, values in SWEEPS.items():
         for value in values:
-            turns = room.turns(Trial(**(usual | {name: value})), 2 * games)
+            varied = Trial._make((usual | {name: value}).values())
+            turns = room.turns(varied, 2 * games)
             in_use = " (in use)" if value == usual[name] else ""
             print(f"{name.upper()} = {value}: {mean(turns)}{in_use}", flush=True)
 
