@@ -11,6 +11,7 @@ from hushroom.audit.rescore import Mismatch, Rescore
 from hushroom.audit.sample import Sample, samples_of, seats_of
 from hushroom.audit.trial import TIMING_GAIN, Finding, Trial
 from hushroom.bots.build import build
+from hushroom.bots.bundled import is_another_version
 from hushroom.bots.snapshot import thaw
 from hushroom.bots.unusable import Unusable
 from hushroom.chance import commitment
@@ -27,6 +28,10 @@ from hushroom.text import counted
 IMPOSSIBLE_LUCK = 1e-9
 WORTH_A_TRIAL = 0.1
 _RESCORED_AT_ONCE = 500
+_OTHER_VERSION = (
+    "It is a bundled bot, and this version of Hushroom has other code for it. To replay it, "
+    "audit with the version that played."
+)
 
 
 class Verdict(NamedTuple):
@@ -59,6 +64,7 @@ class Auditor:
         self._programs: dict[str, Program | str] = {
             EXTERNAL: "Its seats were launched by hand, so there is no program to replay."
         }
+        self._other_versions: set[str] = set()
         self._trials: dict[tuple[str, tuple[str, ...]], Trial] = {}
 
     def rescore(self) -> None:
@@ -79,6 +85,8 @@ class Auditor:
         self._observer.status(f"replaying {team.team}")
         damaged = {mismatch.game for mismatch in self.mismatches}
         program = self._program(str(team.bot))
+        if team.bot in self._other_versions:
+            program = _OTHER_VERSION
         replays = []
         if isinstance(program, Program):
             samples = samples_of(self._results, team.team, games, damaged)
@@ -105,6 +113,8 @@ class Auditor:
                 if snapshot.hash != bot:
                     self.mismatches.append(Mismatch(None, f"the code of bot {bot} was changed"))
                     raise Unusable("The stored code is not the code that played.")
+                if is_another_version(self._results.game.name, snapshot.files()):
+                    self._other_versions.add(bot)  # still good enough as somebody's opponent
                 self._programs[bot] = build(snapshot, self._site)
             except Unusable as problem:
                 self._programs[bot] = f"It cannot be replayed here. {problem.reason}"

@@ -8,6 +8,7 @@ from hushroom.bots.manifest import FILE_NAME, manifest_for
 from hushroom.table.runtime import package_folder
 
 _PACKAGE = "hushroom_bots"
+_SOURCE_LINE = b"# source sha256 "
 
 
 def bundled_names(game: str) -> list[str]:
@@ -22,8 +23,17 @@ def bundled_files(game: str, name: str) -> Files:
         if path.is_file() and "__pycache__" not in path.parts:
             digest.update(path.read_bytes())
     module = f"{_PACKAGE}.{source.parent.name}.{source.stem}"
-    comment = f"# source sha256 {digest.hexdigest()}\n".encode()
+    comment = _SOURCE_LINE + f"{digest.hexdigest()}\n".encode()
     return {FILE_NAME: comment + manifest_for("python", "-m", module)}
+
+
+def is_another_version(game: str, files: Files) -> bool:
+    """Whether this folder only runs a bundled bot, whose code was not what it is now."""
+    if files.keys() != {FILE_NAME} or not files[FILE_NAME].startswith(_SOURCE_LINE):
+        return False
+    source_line, _, manifest = files[FILE_NAME].partition(b"\n")
+    current = (bundled_files(game, name)[FILE_NAME].partition(b"\n") for name in _sources(game))
+    return any(manifest == same and source_line != line for line, _, same in current)
 
 
 def _sources(game: str) -> dict[str, Path]:

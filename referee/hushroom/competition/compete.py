@@ -130,8 +130,7 @@ def compete(competition: Competition, observer: Observer, *, allow_seen_deals: b
         if not store.is_new:
             resume.refuse_other_settings(store, competition, contest.isolation)
             if store.meta("closed"):
-                if {t[:3] for t in store.teams()} != {t[:3] for t in field.teams.values()}:
-                    raise resume.closed_error(out)
+                resume.refuse_another_field(out, store.teams(), field.teams.values())
                 observer.note(f"{out} is closed, because its seed has been revealed.")
                 return
             if not allow_seen_deals:

@@ -47,8 +47,14 @@ def refuse_teams_that_saw_deals(results: Results, teams: Iterable[Team]) -> None
         )
 
 
-def closed_error(out: object) -> InputError:
-    return InputError(
-        f"{out} is closed, because its seed has been revealed, so nothing can be added to it. "
-        "Give a new --out to play on fresh deals."
-    )
+def refuse_another_field(out: object, stored: Iterable[Team], given: Iterable[Team]) -> None:
+    """For a closed file. A yardstick's code may differ, as it changes with Hushroom's version."""
+
+    def identities(teams: Iterable[Team]) -> set[tuple[str, str, str | None]]:
+        return {(t.team, t.role, None if t.role == "yardstick" else t.bot) for t in teams}
+
+    if identities(stored) != identities(given):
+        raise InputError(
+            f"{out} is closed, because its seed has been revealed, so nothing can be added to it. "
+            "Give a new --out to play on fresh deals."
+        )
