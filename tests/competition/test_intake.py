@@ -182,3 +182,11 @@ def test_a_choice_is_understood_whatever_its_capitals_and_hyphens(tmp_path, site
     manifest = from_zip({"bot.toml": text}, tmp_path, site).manifest
     assert (manifest.transport, manifest.only) == ("stdio", {"mode": "coordinated"})
     assert find_game("Guess My Hand").name == "guess-my-hand"
+
+
+def test_a_pasted_commands_no_break_spaces_part_its_words_but_a_file_name_keeps_its_own():
+    manifest = read_manifest(
+        'run = "python my\u00a0bot.py"\nbuild = "make\u00a0-s\u00a0all"'.encode()
+    )
+    assert manifest.run == ("python", "my\u00a0bot.py")
+    assert manifest.build == ("make", "-s", "all")

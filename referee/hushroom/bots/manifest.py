@@ -14,6 +14,8 @@ from hushroom.text import match_spelling
 from hushroom.userfiles import check_settings, parse_toml, setting_name
 
 FILE_NAME = "bot.toml"
+# No program on the PATH has a no-break space in its name, so this one came from a web page.
+_PASTED_COMMAND = re.compile(r"[\w.+-]+\u00a0")
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[\n~#]|^\s*\w+=|^\s*(cd|exec|export|\.)\s")
 _Command = str | list[str]
 _KEYS = (
@@ -74,6 +76,8 @@ def _command(written: str | list[str], key: str) -> tuple[str, ...]:
         raise Unusable(f"`{key}` in {FILE_NAME} holds a null character. Remove it.")
     if isinstance(written, list):
         return tuple(written)
+    if _PASTED_COMMAND.match(written):
+        written = written.replace("\u00a0", " ")
     if _SHELL_SYNTAX.search(written.strip()):
         return ("sh", "-ec", written)
     try:
