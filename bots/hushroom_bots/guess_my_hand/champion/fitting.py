@@ -24,7 +24,7 @@ BATCH = 3000
 LONGEST_MEMORY = 6
 """The fit ends by averaging this many rounds. It starts with 1, as noise escapes poor optima."""
 BONUS_STEP = 0.2
-"""How quickly a rare pattern's bonus grows. Much more makes it swing from round to round."""
+"""How far each round moves the bonus that evens out the use of the patterns."""
 
 
 class Fit(NamedTuple):
