@@ -46,7 +46,8 @@ class Contest:
         self.isolation = (cluster or site).isolation
         self.field = Field(competition, site, observer)
         for division in self.field.divisions():
-            self._workers_for(_seats_in(division), 1)  # refuse a room before anything is built
+            with self.pool_for(division):
+                pass  # refuse a room that cannot fit before anything is built
 
     def admit(self, earlier: Results | None) -> None:
         teams = earlier.teams() if earlier else []
@@ -68,25 +69,14 @@ class Contest:
 
     def pool_for(self, division: Division, *, timing: bool = False) -> AbstractContextManager[Pool]:
         workers = worker_count(self.competition.values)
-        wanted = min(workers, len(usable_cores())) if timing else workers
-        return self._pool(_seats_in(division), wanted)
+        seats = max(len(lineup.sides) for lineup in division.lineups)
+        return self._pool(seats, min(workers, len(usable_cores())) if timing else workers)
 
     def _pool(self, seats: int, local_workers: int) -> AbstractContextManager[Pool]:
-        workers = self._workers_for(seats, local_workers)
-        if self.cluster:
-            return nullcontext(self.cluster)
-        return LocalPool(self.site, workers, self.observer.hear)
-
-    def _workers_for(self, seats: int, wanted: int) -> int:
-        """How many local workers to start. It raises if no room of this size can be played."""
         if self.cluster:
             self.cluster.expect_rooms(seats)
-            return 0
-        return workers_that_fit(seats, wanted)
-
-
-def _seats_in(division: Division) -> int:
-    return max(len(lineup.sides) for lineup in division.lineups)
+            return nullcontext(self.cluster)
+        return LocalPool(self.site, workers_that_fit(seats, local_workers), self.observer.hear)
 
 
 @contextmanager

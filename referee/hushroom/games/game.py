@@ -52,7 +52,7 @@ class Game(ABC):
     """Games for each lineup of a competition."""
     play_settings: ClassVar[tuple[Setting, ...]] = ()
     competition_settings: ClassVar[tuple[Setting, ...]] = ()
-    demo_settings: ClassVar[Mapping[str, Any]] = {"games": 8}
+    demo_settings: ClassVar[Mapping[str, Any]] = {"games": 4}
     """What keeps `demo` short, if the game has bundled bots."""
     remedies: ClassVar[Mapping[str, str]] = {}
     """Advice that `check` gives, by a regular expression for the text of an illegal move."""

@@ -16,7 +16,6 @@ class GuessMyHand(Game):
     title = "Guess My Hand"
     sides = (0, 1, 0, 1)
     private_asks = ("guess",)
-    demo_settings = MappingProxyType({"games": 4})  # the champion thinks for a second a game
     remedies = MappingProxyType(
         {
             r"but turn \d+ needs": "Guess exactly 13 - turn cards, where turns count from 1. If "
