@@ -30,16 +30,21 @@ def counts_of(bot, seat, deal, tamper=None):
 def test_it_scores_far_above_the_class_record_on_either_side(side):
     games = [
         play([Squeeze, pair(Champion)] if side else [pair(Champion), Squeeze], "test", deal)
-        for deal in range(1, 4)
+        for deal in range(1, 6)
     ]
-    assert [game.faults for game in games] == [[]] * 3
-    assert mean(game.scores[side] for game in games) > 116
+    assert [game.faults for game in games] == [[]] * 5
+    assert mean(game.scores[side] for game in games) > 118
 
 
 def test_real_processes_play_the_same_game_as_one_process():
     real = hushroom_json("play", "guess-my-hand", "champion", "random", "--seed", "7")
     assert real["games"][0]["faults"] == []
     assert real["games"][0]["scores"] == play([pair(Champion), RandomPlayer], "7", 1).scores
+
+
+def test_a_seed_fixes_every_move():
+    first, again = (play([Champion, RandomPlayer], "again", 1) for _ in range(2))
+    assert first.steps == again.steps
 
 
 def test_crossing_out_gives_the_list_that_a_new_search_would():
@@ -67,7 +72,7 @@ def test_partner_recovers_from_a_substituted_exposure(turn):
         return move in due and not due.remove(move)
 
     counts, game = counts_of(Champion, "S", 1, once)
-    assert due == []
+    assert game.steps != play([pair(Champion), RandomPlayer], "test", 1).steps
     assert game.faults == []
     assert counts[7:] == [5, 4, 3, 2]
 
@@ -84,6 +89,6 @@ def test_it_recovers_from_its_own_faulted_guesses():
 
 
 def test_beside_a_stranger_it_still_learns_from_its_counts():
-    games = [counts_of(Champion, "N", d, tampering("stranger-partner", d)) for d in range(1, 4)]
-    assert [game.faults for _, game in games] == [[]] * 3
+    games = [counts_of(Champion, "N", d, tampering("stranger-partner", d)) for d in range(1, 5)]
+    assert [game.faults for _, game in games] == [[]] * 4
     assert mean(sum(counts) for counts, _ in games) > 32  # guessing at random gets 26
