@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Callable
 from random import Random
 
-from hushroom.table.conditions import MEGABYTE
+from hushroom.match.conditions import MEGABYTE
 from scripts.fuzzing.targets import TARGETS
 
 MOST_BYTES = 64 * MEGABYTE

@@ -16,7 +16,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hushroom.chance import deal_chance, seat_seed
+from hushroom.games.chance import deal_chance, seat_seed
 from hushroom.games.registry import find_game
 from hushroom.games.state import advance
 from hushroom_protocol import messages

@@ -9,7 +9,7 @@ from itertools import count, cycle, islice
 from pathlib import Path
 
 from hushroom.games import Division, Entrant, Lineup
-from hushroom.record import GameRecord
+from hushroom.match.record import GameRecord
 from hushroom.results.reader import Results, Team, open_results
 from hushroom.results.store import BatchPlan, Store, open_store
 from hushroom.running.jobs import Played

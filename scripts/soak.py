@@ -17,7 +17,7 @@ from unittest import mock
 
 import psutil
 
-from hushroom.table.runtime import package_folder
+from hushroom.isolation.runtime import package_folder
 from scripts.benchmark.running import MEGABYTE, hushroom, referee_processes
 
 _TEAMS = 5

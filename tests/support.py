@@ -32,7 +32,7 @@ def lacking(reason):
 
 
 def require_sandbox():
-    from hushroom.table.sandbox import sandbox_problem
+    from hushroom.isolation.sandbox import sandbox_problem
 
     if problem := sandbox_problem():
         lacking(f"needs bubblewrap: {problem}")

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from unittest import mock
 
-from hushroom.bots.build import build
-from hushroom.bots.snapshot import snapshot_of
 from hushroom.games.registry import find_game
+from hushroom.isolation.workspace import open_workspace
+from hushroom.match.conditions import Conditions
 from hushroom.running.jobs import Batch, Played
 from hushroom.running.pool import LocalPool, in_order
-from hushroom.table.conditions import Conditions
-from hushroom.table.seat import Seat
-from hushroom.table.site import open_site
-from hushroom.table.table import Host
+from hushroom.seats.seat import Seat
+from hushroom.seats.table import Host
+from hushroom.submissions.build import build
+from hushroom.submissions.snapshot import snapshot_of
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,11 @@ class Unwatched:
 def decisions_a_second(*, guarded: bool) -> float:
     """The worker must be able to import this module."""
     game = find_game("guess-my-hand")
-    with open_site("required" if guarded else "off") as site, LocalPool(site, 1) as pool:
-        program = build(snapshot_of("random", game, site), site)
+    with (
+        open_workspace("required" if guarded else "off") as workspace,
+        LocalPool(workspace, 1) as pool,
+    ):
+        program = build(snapshot_of("random", game, workspace), workspace)
         lineup = game.lineup(["a", "b"], {})
         batch = Batch(game.name, lineup, [program] * 2, "bench", range(1, 401), Conditions())
         ((played, _),) = in_order(pool, [batch if guarded else Unwatched(batch)])

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from hushroom.results.reader import open_results
 from hushroom.results.transcript import Replay
-from hushroom.table.placement import usable_cores
+from hushroom.seats.placement import usable_cores
 from scripts.fairness.entrants import entrant, run_json
 
 DECISIONS = 10_000

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgpack
 
-from hushroom.table.zmtp import OPENING, frame
+from hushroom.wire.zmtp import OPENING, frame
 from hushroom_protocol import MAX_MESSAGE_BYTES, encode, messages
 
 DEALER_OPENING = OPENING.replace(b"ROUTER", b"DEALER")

@@ -12,17 +12,17 @@ from typing import Any
 import msgpack
 import psutil
 
-from hushroom.chance import Chance
 from hushroom.games import Entrant, State
+from hushroom.games.chance import Chance
 from hushroom.games.registry import find_game, game_names
 from hushroom.games.state import advance
-from hushroom.record import Failure, Recorder
-from hushroom.table import zmtp
-from hushroom.table.conditions import Conditions
-from hushroom.table.output import Log
-from hushroom.table.poller import Poller
-from hushroom.table.seat import Seat, Surroundings
-from hushroom.table.site import Site
+from hushroom.isolation.output import Log
+from hushroom.isolation.workspace import Workspace
+from hushroom.match.conditions import Conditions
+from hushroom.match.record import Failure, Recorder
+from hushroom.seats.seat import Seat, Surroundings
+from hushroom.wire import zmtp
+from hushroom.wire.poller import Poller
 from hushroom_protocol import (
     FAULT_KINDS,
     MAX_MESSAGE_BYTES,
@@ -122,8 +122,8 @@ def _check_answer(subject: Seat) -> str:
 def _seat_and_peer() -> Iterator[tuple[Seat, set[Seat], Callable[[bytes], None], socket.socket]]:
     waiting: set[Seat] = set()
     with tempfile.TemporaryDirectory() as folder, closing(Poller()) as poller:
-        site = Site(Path(folder), sandboxed=False, hidden=(), lifeline=-1)
-        subject = Seat(Surroundings(site, Conditions(), poller, waiting), Log(0))
+        workspace = Workspace(Path(folder), sandboxed=False, hidden=(), lifeline=-1)
+        subject = Seat(Surroundings(workspace, Conditions(), poller, waiting), Log(0))
         with closing(subject), socket.socket(socket.AF_UNIX) as peer:
             peer.connect(str(subject.link.path))
             peer.setblocking(False)

@@ -5,8 +5,8 @@ import pytest
 from typer.testing import CliRunner
 
 from hushroom.cli.app import app
-from hushroom.competition.forecast import _of_different_lineups
-from hushroom.competition.settings import read_competition
+from hushroom.commands.compete.forecast import _of_different_lineups
+from hushroom.commands.settings import read_competition
 from hushroom.errors import InputError
 from hushroom.games import Lineup
 from hushroom.results.store import BatchPlan

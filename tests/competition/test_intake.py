@@ -4,15 +4,15 @@ import zipfile
 
 import pytest
 
-from hushroom.bots import files as reading
-from hushroom.bots.build import build
-from hushroom.bots.intake import find_submissions, refuse_clashes, team_name
-from hushroom.bots.manifest import read_manifest
-from hushroom.bots.snapshot import snapshot_of, thaw
-from hushroom.bots.unusable import Unusable
 from hushroom.errors import InputError
 from hushroom.games.registry import find_game
-from hushroom.table.site import open_site
+from hushroom.isolation.workspace import open_workspace
+from hushroom.submissions import files as reading
+from hushroom.submissions.build import build
+from hushroom.submissions.intake import find_submissions, refuse_clashes, team_name
+from hushroom.submissions.manifest import read_manifest
+from hushroom.submissions.snapshot import snapshot_of, thaw
+from hushroom.submissions.unusable import Unusable
 from tests.competition.classes import bot_source, zipped
 from tests.support import write
 
@@ -21,14 +21,14 @@ GAME = find_game("escape")
 
 
 @pytest.fixture(scope="module")
-def site():
-    with open_site("auto") as opened:
+def workspace():
+    with open_workspace("auto") as opened:
         yield opened
 
 
-def from_zip(files, folder, site):
+def from_zip(files, folder, workspace):
     (folder / "team.zip").write_bytes(files if isinstance(files, bytes) else zipped(files))
-    return snapshot_of(folder / "team.zip", GAME, site)
+    return snapshot_of(folder / "team.zip", GAME, workspace)
 
 
 @pytest.mark.parametrize(
@@ -44,10 +44,10 @@ def from_zip(files, folder, site):
         ({"inner.zip": zipped({"bot.py": BOT})}, ("python", "bot.py")),
     ],
 )
-def test_what_to_run_is_worked_out(tmp_path, site, files, run):
-    snapshot = from_zip(files, tmp_path, site)
+def test_what_to_run_is_worked_out(tmp_path, workspace, files, run):
+    snapshot = from_zip(files, tmp_path, workspace)
     assert snapshot.manifest.run == run
-    assert thaw(snapshot.archive.read_bytes(), GAME, site).hash == snapshot.hash
+    assert thaw(snapshot.archive.read_bytes(), GAME, workspace).hash == snapshot.hash
 
 
 @pytest.mark.parametrize(
@@ -72,14 +72,14 @@ def test_what_to_run_is_worked_out(tmp_path, site, files, run):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_an_unusable_submission_is_explained(tmp_path, site, monkeypatch, files, reason):
+def test_an_unusable_submission_is_explained(tmp_path, workspace, monkeypatch, files, reason):
     monkeypatch.setattr(reading, "MAX_MEGABYTES", 1)
     with pytest.raises(Unusable, match=reason):
-        build(from_zip(files, tmp_path, site), site)
+        build(from_zip(files, tmp_path, workspace), workspace)
     assert [path.name for path in tmp_path.iterdir()] == ["team.zip"]
 
 
-def test_a_link_never_brings_in_a_file_from_outside(tmp_path, site):
+def test_a_link_never_brings_in_a_file_from_outside(tmp_path, workspace):
     secret = write(tmp_path / "secret.txt", "the seed")
     write(tmp_path / "team/bot.py", BOT)
     (tmp_path / "team/link").symlink_to(secret)
@@ -92,22 +92,24 @@ def test_a_link_never_brings_in_a_file_from_outside(tmp_path, site):
         archive.writestr("bot.py", BOT)
         archive.writestr(link, str(secret))
     (tmp_path / "team.zip").write_bytes(buffer.getvalue())
-    snapshots = [snapshot_of(tmp_path / n, GAME, site) for n in ("team", "team.tar.gz", "team.zip")]
+    snapshots = [
+        snapshot_of(tmp_path / n, GAME, workspace) for n in ("team", "team.tar.gz", "team.zip")
+    ]
     assert [sorted(snapshot.files()) for snapshot in snapshots] == [["bot.py", "bot.toml"]] * 3
     assert len({snapshot.hash for snapshot in snapshots}) == 1
 
 
-def test_a_lone_script_brings_only_what_it_imports_unless_it_must_stand_alone(tmp_path, site):
+def test_a_lone_script_brings_only_what_it_imports_unless_it_must_stand_alone(tmp_path, workspace):
     bot = write(tmp_path / "bot.py", "import helper\nopen('weights.json')\n")
     write(tmp_path / "helper.py", "from tables import big")
     for name in ("tables/big.py", "weights.json", "rival.py"):
         write(tmp_path / name, "")
     used = ["bot.py", "bot.toml", "helper.py", "tables/big.py"]
-    assert sorted(snapshot_of(bot, GAME, site).files()) == used
-    assert sorted(snapshot_of(bot, GAME, site, alone=True).files()) == used[:2]
+    assert sorted(snapshot_of(bot, GAME, workspace).files()) == used
+    assert sorted(snapshot_of(bot, GAME, workspace, alone=True).files()) == used[:2]
 
 
-def test_canvas_uploads_are_grouped_by_student_and_the_newest_counts(tmp_path, site):
+def test_canvas_uploads_are_grouped_by_student_and_the_newest_counts(tmp_path, workspace):
     for name, content in {
         "leeann_111_900_bot.py": "old()",
         "leeann_111_1000_bot-1.py": BOT,
@@ -119,7 +121,9 @@ def test_canvas_uploads_are_grouped_by_student_and_the_newest_counts(tmp_path, s
         "team_7.py": BOT,
     }.items():
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    found = {s.team: s.snapshot(GAME, site) for s in find_submissions(tmp_path, GAME).submissions}
+    found = {
+        s.team: s.snapshot(GAME, workspace) for s in find_submissions(tmp_path, GAME).submissions
+    }
     assert {team: snapshot.manifest.run[1] for team, snapshot in found.items()} == {
         "leeann": "bot.py",
         "kimsam_222": "second.py",
@@ -177,9 +181,9 @@ def test_a_mistake_in_bot_toml_is_named(text, message):
     assert message in raised.value.reason
 
 
-def test_a_choice_is_understood_whatever_its_capitals_and_hyphens(tmp_path, site):
+def test_a_choice_is_understood_whatever_its_capitals_and_hyphens(tmp_path, workspace):
     text = 'run = "x"\ngames = "Escape"\ntransport = "STDIO"\nonly = { Mode = "Co-ordinated" }'
-    manifest = from_zip({"bot.toml": text}, tmp_path, site).manifest
+    manifest = from_zip({"bot.toml": text}, tmp_path, workspace).manifest
     assert (manifest.transport, manifest.only) == ("stdio", {"mode": "coordinated"})
     assert find_game("Guess My Hand").name == "guess-my-hand"
 

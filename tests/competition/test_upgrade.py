@@ -2,7 +2,7 @@
 
 import shutil
 
-from hushroom.bots.bundled import bundled_files, is_another_version
+from hushroom.submissions.bundled import bundled_files, is_another_version
 from tests.competition.classes import make_class
 from tests.support import ROOT, hushroom, hushroom_json
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from hushroom.isolation.tree import can_measure_waiting
 from hushroom.results.reader import open_results
 from hushroom.results.transcript import Replay
-from hushroom.table.tree import can_measure_waiting
 from scripts.fairness.clock import play_overloaded
 from scripts.fairness.entrants import entrant
 from tests.support import hushroom, hushroom_json, lacking, write
@@ -66,7 +66,7 @@ def test_where_waiting_cannot_be_measured_the_wall_clock_is_used_and_named(tmp_p
     patch = """
         import os
         if "HUSHROOM_TOKEN" not in os.environ:
-            from hushroom.table import tree
+            from hushroom.isolation import tree
             tree.can_measure_waiting = lambda: False
     """
     other_system = {"PYTHONPATH": str(write(tmp_path / "site/sitecustomize.py", patch).parent)}

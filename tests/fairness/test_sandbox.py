@@ -15,8 +15,8 @@ from pathlib import Path
 
 import pytest
 
+from hushroom.isolation.runtime import python_folders
 from hushroom.results.reader import open_results
-from hushroom.table.runtime import python_folders
 from scripts.fairness.entrants import SOURCES, entrant
 from tests.support import HUSHROOM, ROOT, hushroom, hushroom_json, require, require_sandbox, write
 

@@ -7,7 +7,7 @@ import random
 import jsonschema
 import pytest
 
-from hushroom.chance import Chance
+from hushroom.games.chance import Chance
 from hushroom.games.escape.rules import Numbering, Room
 from hushroom.games.guess_my_hand.rules import DECK, CardTable
 from hushroom.games.registry import find_game, game_names

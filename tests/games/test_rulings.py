@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from hushroom.chance import Chance, deal_chance, seat_seed
 from hushroom.games import Entrant, Lineup
+from hushroom.games.chance import Chance, deal_chance, seat_seed
 from hushroom.games.escape.rules import Numbering, Room
 from hushroom.games.guess_my_hand.rules import DECK, CardTable, deal
 from hushroom.games.registry import find_game

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import zmq
 
-from hushroom.starters import write_starter
+from hushroom.commands.new import write_starter
 from tests.languages.toolchains import require_language
 from tests.languages.wire import TOKEN, VECTORS, bridged, wire_to
 from tests.support import lacking, require

@@ -2,8 +2,8 @@
 
 import pytest
 
+from hushroom.commands.new import languages, write_starter
 from hushroom.errors import InputError
-from hushroom.starters import languages, write_starter
 from tests.languages.toolchains import TOOLS, require_language
 from tests.support import hushroom, hushroom_json, write
 

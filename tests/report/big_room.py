@@ -2,14 +2,14 @@
 
 from dataclasses import asdict
 
-from hushroom.chance import deal_chance
 from hushroom.games import Division
+from hushroom.games.chance import deal_chance
 from hushroom.games.registry import find_game
-from hushroom.record import GameRecord, Recorder, Thinking
+from hushroom.match.conditions import Conditions
+from hushroom.match.record import GameRecord, Recorder, Thinking
 from hushroom.results.reader import Team
 from hushroom.results.store import BatchPlan, open_store
 from hushroom.running.jobs import Played
-from hushroom.table.conditions import Conditions
 
 
 def write_big_room(file, players, turns):

@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from hushroom.chance import commitment
 from hushroom.errors import InputError
+from hushroom.games.chance import commitment
 from hushroom.report import sample
 from hushroom.report.folder import Folder
 from hushroom.report.replays import _json

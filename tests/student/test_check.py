@@ -4,13 +4,13 @@ from functools import partial
 
 import pytest
 
-from hushroom.chance import seat_seed
-from hushroom.checking.checker import Terms, check_bot
-from hushroom.competition.observer import Observer
+from hushroom.commands.check.checker import Terms, check_bot
 from hushroom.games import Entrant
+from hushroom.games.chance import seat_seed
 from hushroom.games.registry import find_game
-from hushroom.table.conditions import Conditions
-from hushroom.table.site import open_site
+from hushroom.isolation.workspace import open_workspace
+from hushroom.match.conditions import Conditions
+from hushroom.running.observer import Observer
 from tests.student.bots import card_bot, folder_bot, json_lines_bot, plain_bot, room_bot
 from tests.support import hushroom, hushroom_json, write
 
@@ -20,11 +20,11 @@ PATIENT = {"move_time": 20}
 
 @pytest.fixture(scope="module")
 def check():
-    with open_site("auto") as site:
+    with open_workspace("auto") as workspace:
 
         def run(bot, game, **limits):
             terms = Terms(find_game(game), Conditions(**PATIENT | limits), "check", 3)
-            return check_bot(str(bot), terms, site, Observer())
+            return check_bot(str(bot), terms, workspace, Observer())
 
         yield run
 

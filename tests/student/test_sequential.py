@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from hushroom.comparing.sequential import SequentialTest, threshold
+from hushroom.commands.compare.sequential import SequentialTest, threshold
 
 TRIALS = 1000
 MOST = 200

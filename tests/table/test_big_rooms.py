@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from hushroom.errors import InputError
-from hushroom.table import capacity
+from hushroom.isolation import capacity
 from tests.support import HUSHROOM, hushroom
 
 

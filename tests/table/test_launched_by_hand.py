@@ -15,7 +15,7 @@ import zmq
 from zmq.utils.monitor import recv_monitor_message
 
 from hushroom.errors import InputError
-from hushroom.table.door import Address
+from hushroom.wire.door import Address
 from tests.support import HUSHROOM, SAMPLES, hushroom, is_alive, wait_until
 
 both_ways = pytest.mark.parametrize("listen", [(), ("--listen", ":")], ids=["ipc", "tcp"])
@@ -169,7 +169,7 @@ def test_a_gateway_that_dies_costs_one_game(referee, connect):
     variables = next_variables(process)
     receive(connect(variables), "act")
     family = psutil.Process(process.pid).children(recursive=True)
-    next(each for each in family if "hushroom.table.gateway" in each.cmdline()).kill()
+    next(each for each in family if "hushroom.wire.gateway" in each.cmdline()).kill()
     assert next_variables(process) == variables
     grab(connect(variables))
     assert [game["outcome"] for game in games_of(process)] == ["abandoned", "escaped"]

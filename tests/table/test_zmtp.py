@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hushroom.table import zmtp
+from hushroom.wire import zmtp
 from hushroom_protocol import MAX_MESSAGE_BYTES
 
 DEALER_OPENING = zmtp.OPENING.replace(b"ROUTER", b"DEALER")

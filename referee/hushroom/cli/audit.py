@@ -9,8 +9,8 @@ import typer
 
 from hushroom.cli.options import AsJson, ResultsFile
 from hushroom.cli.terminal import Display, print_json, say
-from hushroom.competition.settings import MOST_GAMES, SANDBOX, WORKERS, flag, worker_count
-from hushroom.competition.venue import open_venue
+from hushroom.commands.settings import MOST_GAMES, SANDBOX, WORKERS, flag, worker_count
+from hushroom.commands.venue import open_venue
 from hushroom.errors import HushroomError, InputError
 from hushroom.games import Setting
 from hushroom.results.appeal import find_team
@@ -22,7 +22,7 @@ from hushroom.text import counted, one_line
 from hushroom.userfiles import check_settings
 
 if TYPE_CHECKING:
-    from hushroom.audit.auditor import Auditor, Verdict
+    from hushroom.commands.audit.auditor import Auditor, Verdict
 
 _GAMES = Setting("games", int, None, "games to replay in each sampled lineup", 1, MOST_GAMES)
 _STYLES = {"clean": "green", "not-reproducible": "yellow", "suspect": "bold red"}
@@ -45,7 +45,7 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Rescore every game, and look for partners who communicated."""
-    from hushroom.audit.auditor import Auditor
+    from hushroom.commands.audit.auditor import Auditor
 
     given = {"games": games, "sandbox": sandbox, "workers": workers}
     flags = {name: value for name, value in given.items() if value is not None}
@@ -54,16 +54,16 @@ def audit(
         teams = _chosen_teams(results, team)
         with (
             Display() as display,
-            open_venue(values["sandbox"], display, [file.resolve().parent]) as site,
-            LocalPool(site, worker_count(values)) as pool,
+            open_venue(values["sandbox"], display, [file.resolve().parent]) as workspace,
+            LocalPool(workspace, worker_count(values)) as pool,
         ):
-            auditor = Auditor(file, results, site, pool, display)
+            auditor = Auditor(file, results, workspace, pool, display)
             auditor.rescore()
             verdicts = [auditor.judge(each, games) for each in teams]
         game = results.game.name
     _keep(file, verdicts)
     if as_json:
-        facts = {"game": game, "isolation": site.isolation, "rescored": auditor.games_rescored}
+        facts = {"game": game, "isolation": workspace.isolation, "rescored": auditor.games_rescored}
         mismatches = [mismatch._asdict() for mismatch in auditor.mismatches]
         print_json({**facts, "mismatches": mismatches, "teams": [v._asdict() for v in verdicts]})
     else:

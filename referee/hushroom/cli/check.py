@@ -6,15 +6,15 @@ from typing import Annotated
 
 import typer
 
-from hushroom.checking.checker import Terms, check_bot
-from hushroom.checking.report import Finding, Report
 from hushroom.cli.options import BOT_HELP, AsJson, Flags, checked, with_flags
 from hushroom.cli.terminal import Display, print_json, say
-from hushroom.competition.settings import SANDBOX, conditions_from
-from hushroom.competition.venue import open_venue
+from hushroom.commands.check.checker import Terms, check_bot
+from hushroom.commands.check.report import Finding, Report
+from hushroom.commands.settings import SANDBOX, conditions_from
+from hushroom.commands.venue import open_venue
 from hushroom.games import Setting
 from hushroom.games.registry import find_game
-from hushroom.table.conditions import Conditions
+from hushroom.match.conditions import Conditions
 from hushroom.text import counted, one_line
 
 _SETTINGS = (
@@ -38,10 +38,10 @@ def check(
     game, values = find_game(game_name), checked(flags, _SETTINGS)
     terms = Terms(game, conditions_from(values), str(values["seed"]), values["games"])
     display = Display()
-    with open_venue(values["sandbox"], display) as site, display:
-        report = check_bot(bot, terms, site, display)
+    with open_venue(values["sandbox"], display) as workspace, display:
+        report = check_bot(bot, terms, workspace, display)
     if as_json:
-        facts = {"game": game.name, "seed": terms.seed, "isolation": site.isolation}
+        facts = {"game": game.name, "seed": terms.seed, "isolation": workspace.isolation}
         print_json({**facts, "passed": not report.findings, **asdict(report)})
     else:
         _print_report(bot, report, terms.conditions)

@@ -6,19 +6,19 @@ from typing import Annotated, Any
 
 import typer
 
-from hushroom.chance import new_seed
 from hushroom.cli.options import BOT_HELP, AsJson, Flags, checked, with_flags
 from hushroom.cli.terminal import Display, print_json, print_table, say
-from hushroom.comparing.comparison import Comparison
-from hushroom.comparing.sequential import Difference
-from hushroom.comparing.tally import Tally
-from hushroom.competition.friendly import EXTERNAL, open_new_store, prepare, team_names
-from hushroom.competition.settings import MOST_GAMES, RUN_SETTINGS, given_seed
-from hushroom.competition.venue import open_venue
+from hushroom.commands.compare.comparison import Comparison
+from hushroom.commands.compare.sequential import Difference
+from hushroom.commands.compare.tally import Tally
+from hushroom.commands.play import EXTERNAL, open_new_store, prepare, team_names
+from hushroom.commands.settings import MOST_GAMES, RUN_SETTINGS, given_seed
+from hushroom.commands.venue import open_venue
 from hushroom.errors import InputError
 from hushroom.games import Game, Lineup, Setting
+from hushroom.games.chance import new_seed
 from hushroom.games.registry import find_game
-from hushroom.table.external import External
+from hushroom.seats.external import External
 from hushroom.text import counted, one_line
 
 _SETTINGS = (Setting("games", int, 200, "the most deals to play", 1, MOST_GAMES), *RUN_SETTINGS)
@@ -49,14 +49,16 @@ def compare(
     lineups = game.compared_lineups(teams[:2], teams[2:], options)
     display = Display()
     with (
-        open_venue(values["sandbox"], display, [out.parent] if out else []) as site,
-        open_new_store(out, site) as store,
+        open_venue(values["sandbox"], display, [out.parent] if out else []) as workspace,
+        open_new_store(out, workspace) as store,
         display,
     ):
-        contenders = prepare(bots, game, site, display, External())
-        tally, difference = Comparison(game, lineups, contenders, values, display).play(site, store)
+        contenders = prepare(bots, game, workspace, display, External())
+        tally, difference = Comparison(game, lineups, contenders, values, display).play(
+            workspace, store
+        )
     if as_json:
-        facts = {"game": game.name, "seed": values["seed"], "isolation": site.isolation}
+        facts = {"game": game.name, "seed": values["seed"], "isolation": workspace.isolation}
         print_json(facts | game.labels(lineups[0]) | _as_json(game, tally, difference))
         return
     _print_scores(game, lineups[0], teams[2:], tally)

@@ -17,9 +17,9 @@ from hushroom.cli.terminal import (
     replacing,
     say,
 )
-from hushroom.competition.compete import compete as run_competition
-from hushroom.competition.forecast import Forecast, forecast
-from hushroom.competition.settings import COMPETITION_SETTINGS, Competition, read_competition
+from hushroom.commands.compete.contest import compete as run_competition
+from hushroom.commands.compete.forecast import Forecast, forecast
+from hushroom.commands.settings import COMPETITION_SETTINGS, Competition, read_competition
 from hushroom.errors import InputError
 from hushroom.results.export import exclusion_json, write_standings
 from hushroom.results.reader import open_results

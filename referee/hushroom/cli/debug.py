@@ -8,13 +8,13 @@ import typer
 from hushroom.cli.options import BOT_HELP, AsJson, ResultsFile, checked
 from hushroom.cli.replay import SEAT_HELP, chosen_game, chosen_seat
 from hushroom.cli.terminal import Display, print_json, say
-from hushroom.competition.friendly import EXTERNAL, prepare
-from hushroom.competition.settings import SANDBOX
-from hushroom.competition.venue import open_venue
-from hushroom.debugging import Change, Rerun, earlier_games, rerun_seat
+from hushroom.commands.debug import Change, Rerun, earlier_games, rerun_seat
+from hushroom.commands.play import EXTERNAL, prepare
+from hushroom.commands.settings import SANDBOX
+from hushroom.commands.venue import open_venue
 from hushroom.errors import InputError
 from hushroom.results.reader import open_results
-from hushroom.table.external import External
+from hushroom.seats.external import External
 from hushroom.text import counted, one_line
 
 _MOST_CHANGES_SHOWN = 10
@@ -48,10 +48,10 @@ def debug(
                 "Run `hushroom check` on its bot."
             )
         before = earlier_games(results, game, index)
-        with open_venue("off" if bot == EXTERNAL else mode, display, [file.parent]) as site:
-            [contender] = prepare([bot], results.game, site, display, External())
+        with open_venue("off" if bot == EXTERNAL else mode, display, [file.parent]) as workspace:
+            [contender] = prepare([bot], results.game, workspace, display, External())
             games = [*before, game] if earlier else [game]
-            rerun = rerun_seat(results, games, index, contender.program, site, display)
+            rerun = rerun_seat(results, games, index, contender.program, workspace, display)
     if as_json:
         facts = {"game": results.game.name, "number": game.id, "seat": index}
         changes = [change._asdict() for change in rerun.changes]

@@ -5,18 +5,18 @@ from typing import Annotated, Any
 
 import typer
 
-from hushroom.bots.bundled import bundled_names
 from hushroom.cli.options import AsJson, Flags, checked, with_flags
 from hushroom.cli.tables import print_standings
 from hushroom.cli.terminal import Display, print_json, say
-from hushroom.competition.compete import compete
-from hushroom.competition.settings import COMPETITION_SETTINGS, RUN_SETTINGS, Competition
+from hushroom.commands.compete.contest import compete
+from hushroom.commands.settings import COMPETITION_SETTINGS, RUN_SETTINGS, Competition
 from hushroom.errors import InputError
 from hushroom.games import Game
 from hushroom.games.registry import find_game, game_names
 from hushroom.results.export import standings_json
 from hushroom.results.reader import open_results
 from hushroom.results.store import open_store
+from hushroom.submissions.bundled import bundled_names
 
 _BOTS = ("champion", "example", "random")
 

@@ -2,13 +2,13 @@
 
 from hushroom.cli.options import AsJson
 from hushroom.cli.terminal import print_json, say
-from hushroom.table.sandbox import sandbox_problem
-from hushroom.table.tree import can_measure_waiting
+from hushroom.isolation.sandbox import sandbox_problem
+from hushroom.isolation.tree import can_measure_waiting
 
 
 def doctor(as_json: AsJson = False) -> None:
     """Show what this machine can isolate, how many seats it holds, and what it lacks."""
-    from hushroom.diagnosis import findings, seat_bound
+    from hushroom.commands.doctor import findings, seat_bound
 
     found = findings()
     if as_json:

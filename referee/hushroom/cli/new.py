@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from hushroom.starters import languages, write_starter
+from hushroom.commands.new import languages, write_starter
 
 
 def new(

@@ -9,11 +9,11 @@ from typing import Annotated, Any, get_origin
 
 import typer
 
-from hushroom.competition.settings import flag
+from hushroom.commands.settings import flag
 from hushroom.errors import InputError
 from hushroom.games import Game, Setting
 from hushroom.games.registry import find_game, game_names
-from hushroom.table.conditions import CONDITION_SETTINGS
+from hushroom.match.conditions import CONDITION_SETTINGS
 from hushroom.userfiles import check_settings
 
 Command = Callable[..., None]

@@ -5,28 +5,28 @@ from typing import Annotated, Any
 
 import typer
 
-from hushroom.chance import new_seed
 from hushroom.cli.options import BOT_HELP, AsJson, Flags, checked, with_flags
 from hushroom.cli.tables import print_standings
 from hushroom.cli.terminal import Display, print_json, say
-from hushroom.competition.friendly import (
+from hushroom.commands.play import (
     EXTERNAL,
     open_new_store,
     play_friendly,
     prepare,
     team_names,
 )
-from hushroom.competition.settings import MOST_GAMES, RUN_SETTINGS, given_seed
-from hushroom.competition.venue import open_venue
+from hushroom.commands.settings import MOST_GAMES, RUN_SETTINGS, given_seed
+from hushroom.commands.venue import open_venue
 from hushroom.errors import InputError
 from hushroom.games import Setting
+from hushroom.games.chance import new_seed
 from hushroom.games.registry import find_game
-from hushroom.record import GameRecord
+from hushroom.isolation.capacity import workers_that_fit
+from hushroom.match.record import GameRecord
 from hushroom.results.export import game_json
 from hushroom.results.narration import result_line
-from hushroom.table.capacity import workers_that_fit
-from hushroom.table.door import Address
-from hushroom.table.external import External
+from hushroom.seats.external import External
+from hushroom.wire.door import Address
 
 _SETTINGS = (
     Setting("games", int, 1, "how many games to play", 1, MOST_GAMES),
@@ -79,12 +79,14 @@ def play(
 
     display = Display(verbose=values["verbose"], bar=EXTERNAL not in bots)
     with (
-        open_venue(values["sandbox"], display, [out.parent] if out else []) as site,
-        open_new_store(out, site) as store,
+        open_venue(values["sandbox"], display, [out.parent] if out else []) as workspace,
+        open_new_store(out, workspace) as store,
     ):
         with display:
-            contenders = prepare(bots, game, site, display, external)
-            seconds = play_friendly(game, lineup, contenders, values, site, store, display, on_game)
+            contenders = prepare(bots, game, workspace, display, external)
+            seconds = play_friendly(
+                game, lineup, contenders, values, workspace, store, display, on_game
+            )
         if as_json:
             facts = {"isolation": store.isolation(), "clock": store.clock(), "decisions": decisions}
             facts |= {"play_seconds": seconds, "teams": lineup.teams, "games": games}

@@ -16,8 +16,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
-from hushroom.competition.observer import Observer
 from hushroom.errors import InputError
+from hushroom.running.observer import Observer
 from hushroom.text import one_line, printable
 from hushroom_protocol import FAULT_KINDS
 

@@ -1,7 +1,7 @@
 """What a game implements. See "Adding a game" in docs/architecture.md."""
 
-from hushroom.chance import Chance
 from hushroom.errors import InputError
+from hushroom.games.chance import Chance
 from hushroom.games.game import Game, Setting
 from hushroom.games.lineups import Case, Division, Entrant, Lineup
 from hushroom.games.state import Outcome, State, View

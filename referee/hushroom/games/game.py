@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from hushroom.chance import Chance
 from hushroom.errors import InputError
+from hushroom.games.chance import Chance
 from hushroom.games.course import CourseInterface
 from hushroom.games.lineups import Case, Division, Entrant, Lineup
 from hushroom.games.state import State

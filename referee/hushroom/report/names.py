@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
 
-from hushroom.chance import Chance
+from hushroom.games.chance import Chance
 from hushroom.results.reader import Results, StoredGame
 from hushroom.text import one_line, printable
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from hushroom.competition.settings import COMPETITION_SETTINGS
+from hushroom.commands.settings import COMPETITION_SETTINGS
+from hushroom.match.conditions import CONDITION_SETTINGS
 from hushroom.report.names import Names
 from hushroom.results.reader import Results
-from hushroom.table.conditions import CONDITION_SETTINGS
 from hushroom.text import one_line
 
 

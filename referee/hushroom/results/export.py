@@ -7,7 +7,7 @@ from itertools import chain
 from typing import IO, Any
 
 from hushroom.errors import InputError
-from hushroom.record import GameRecord
+from hushroom.match.record import GameRecord
 from hushroom.results.reader import Results
 from hushroom.results.standings import excluded, standing_rows, standings
 from hushroom.text import cell

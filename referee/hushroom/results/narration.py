@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from hushroom.games import Game, Lineup
-from hushroom.record import Fault, GameRecord
+from hushroom.match.record import Fault, GameRecord
 from hushroom.results.reader import Results, StoredGame
 from hushroom.results.store import side_scores
 from hushroom.results.transcript import Replay, transcript

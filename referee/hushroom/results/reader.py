@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from hushroom.errors import InputError
 from hushroom.games import Game, Lineup
 from hushroom.games.registry import find_game
-from hushroom.record import Fault, GameRecord, Loss, Thinking
+from hushroom.match.conditions import Conditions
+from hushroom.match.record import Fault, GameRecord, Loss, Thinking
 from hushroom.results.database import connect_to_read
-from hushroom.table.conditions import Conditions
 
 
 class Team(NamedTuple):

@@ -11,14 +11,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from hushroom.bots.snapshot import Snapshot
-from hushroom.chance import commitment
 from hushroom.games import Division, Lineup
-from hushroom.record import GameRecord
+from hushroom.games.chance import commitment
+from hushroom.match.record import GameRecord
 from hushroom.results import database
 from hushroom.results.reader import Results, Team
 from hushroom.running.jobs import Played
 from hushroom.running.quarantine import COSTLY_KINDS, Strikes
+from hushroom.submissions.snapshot import Snapshot
 
 
 class BatchPlan(NamedTuple):

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from hushroom.chance import deal_chance, seat_seed
 from hushroom.games import State
+from hushroom.games.chance import deal_chance, seat_seed
 from hushroom.games.state import advance
-from hushroom.record import Fault
+from hushroom.match.conditions import Allowance
+from hushroom.match.record import Fault
 from hushroom.results.reader import Results, StoredGame
-from hushroom.table.conditions import Allowance
 from hushroom_protocol import Message, messages
 
 

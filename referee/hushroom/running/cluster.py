@@ -14,15 +14,15 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from hushroom.bots.snapshot import archive_path
-from hushroom.bots.unusable import Unusable
 from hushroom.errors import HushroomError, InputError
+from hushroom.isolation.capacity import too_big
+from hushroom.isolation.workspace import Workspace
 from hushroom.running.jobs import Job, TrialLaunch
 from hushroom.running.outpost import Order, Refusal, Terms, Vacated, carry_out, pack
 from hushroom.running.pool import LIVES
 from hushroom.running.roster import Member, Roster
-from hushroom.table.capacity import too_big
-from hushroom.table.site import Site
+from hushroom.submissions.snapshot import archive_path
+from hushroom.submissions.unusable import Unusable
 
 INSTALL_DASK = "Install it beside Hushroom with `pip install 'dask[distributed]'`"
 _ROLL_SECONDS = 0.5
@@ -39,10 +39,15 @@ class Cluster:
     """A Pool. Its jobs' programs need only a hash, since each worker builds for itself."""
 
     def __init__(
-        self, address: str, site: Site, loop: asyncio.Runner, roster: Roster, patience: float
+        self,
+        address: str,
+        workspace: Workspace,
+        loop: asyncio.Runner,
+        roster: Roster,
+        patience: float,
     ) -> None:
         self.most_tables: int | None = None
-        self._address, self._site, self._loop, self._roster = address, site, loop, roster
+        self._address, self._workspace, self._loop, self._roster = address, workspace, loop, roster
         self._patience = patience
         self._seats = 1
         self._queued: deque[_Entry] = deque()
@@ -156,7 +161,9 @@ class Cluster:
 
     async def _run(self, member: Member, slot: int, entry: _Entry) -> Any:
         job, bots = pack(entry.job)
-        archives = {bot: archive_path(bot, self._site).read_bytes() for bot in bots - member.bots}
+        archives = {
+            bot: archive_path(bot, self._workspace).read_bytes() for bot in bots - member.bots
+        }
         order = Order(job, archives, slot, self._roster.share(member, slot))
         # Dask would answer a key that it has seen with the earlier result.
         key = f"hushroom-job-{secrets.token_hex(8)}"
@@ -192,9 +199,9 @@ class Cluster:
 
 @contextmanager
 def open_cluster(
-    address: str, terms: Terms, site: Site, note: Callable[[str], None]
+    address: str, terms: Terms, workspace: Workspace, note: Callable[[str], None]
 ) -> Iterator[Cluster]:
-    """`site` holds the archives of the bots."""
+    """`workspace` holds the archives of the bots."""
     try:
         import dask
         from distributed import Client
@@ -208,7 +215,7 @@ def open_cluster(
         client = loop.run(_connect(Client, address, patience))
         roster = Roster(client, terms, note)
         try:
-            yield Cluster(address, site, loop, roster, patience)
+            yield Cluster(address, workspace, loop, roster, patience)
         finally:
             roster.members.clear()  # or each that is in mid-job would be reported as lost
             loop.run(_disconnect(client))

@@ -7,14 +7,14 @@ from typing import Protocol, TypeVar
 
 from hushroom.games import Game, Lineup
 from hushroom.games.registry import find_game
-from hushroom.record import Failure, GameRecord
+from hushroom.isolation.launch import Program
+from hushroom.isolation.tree import can_measure_waiting
+from hushroom.match.conditions import Conditions
+from hushroom.match.match import Match
+from hushroom.match.record import Failure, GameRecord
 from hushroom.running.quarantine import Strikes
-from hushroom.table.conditions import Conditions
-from hushroom.table.external import External
-from hushroom.table.launch import Program
-from hushroom.table.match import Match
-from hushroom.table.table import Host, SeatLog, Table
-from hushroom.table.tree import can_measure_waiting
+from hushroom.seats.external import External
+from hushroom.seats.table import Host, SeatLog, Table
 
 Result_co = TypeVar("Result_co", covariant=True)
 _PROGRESS_SECONDS = 0.2
@@ -69,7 +69,7 @@ class Batch:
         return Played(
             games,
             table.logs,
-            host.site.isolation if all_launched else "process",
+            host.workspace.isolation if all_launched else "process",
             "fair" if all_launched and can_measure_waiting() else "wall",
             play_seconds,
         )

@@ -1,4 +1,4 @@
-"""What a Dask worker keeps for one run: a site, the built bots, and worker processes of our own.
+"""What a Dask worker keeps for one run: a workspace, the built bots, and workers of our own.
 
 No table runs in Dask's process, since a table ends every child of its process when it closes.
 """
@@ -15,20 +15,20 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hushroom.bots.build import build
-from hushroom.bots.bundled import bundled_files, bundled_names
-from hushroom.bots.snapshot import thaw
-from hushroom.bots.unusable import Unusable
 from hushroom.errors import HushroomError
 from hushroom.games.registry import find_game
+from hushroom.isolation.capacity import Bound, descriptor_bound, shared_bounds
+from hushroom.isolation.launch import Program
+from hushroom.isolation.sandbox import sandbox_problem
+from hushroom.isolation.tree import can_measure_waiting
+from hushroom.isolation.workspace import SandboxMode, open_workspace
 from hushroom.running.jobs import Job
 from hushroom.running.pool import LocalPool, Share
-from hushroom.table.capacity import Bound, descriptor_bound, shared_bounds
-from hushroom.table.launch import Program
-from hushroom.table.placement import usable_cores
-from hushroom.table.sandbox import sandbox_problem
-from hushroom.table.site import SandboxMode, open_site
-from hushroom.table.tree import can_measure_waiting
+from hushroom.seats.placement import usable_cores
+from hushroom.submissions.build import build
+from hushroom.submissions.bundled import bundled_files, bundled_names
+from hushroom.submissions.snapshot import thaw
+from hushroom.submissions.unusable import Unusable
 
 _LEASE_CHECK_SECONDS = 0.25
 _outposts: dict[str, "_Outpost"] = {}
@@ -145,7 +145,7 @@ class _Outpost:
         self._game = find_game(terms.game)
         self._is_leased = is_leased
         self._cleanup = ExitStack()
-        self._site = self._cleanup.enter_context(open_site(terms.sandbox, terms.private))
+        self._workspace = self._cleanup.enter_context(open_workspace(terms.sandbox, terms.private))
         self._programs: dict[str, Program] = {}
         self._building: dict[str, threading.Lock] = {}
         self._pools: dict[int, LocalPool] = {}
@@ -198,10 +198,10 @@ class _Outpost:
             if bot not in self._programs:
                 if archive is None:
                     raise Vacated
-                snapshot = thaw(archive, self._game, self._site)
+                snapshot = thaw(archive, self._game, self._workspace)
                 if snapshot.hash != bot:
                     raise Unusable("Its files changed on their way to a worker.")
-                self._programs[bot] = build(snapshot, self._site)
+                self._programs[bot] = build(snapshot, self._workspace)
             return self._programs[bot]
 
     def _pool(self, slot: int, share: Share) -> LocalPool:
@@ -209,5 +209,5 @@ class _Outpost:
         if pool is None or pool.share != share:
             if pool:
                 pool.close()
-            pool = self._pools[slot] = LocalPool(self._site, 1, share=share)
+            pool = self._pools[slot] = LocalPool(self._workspace, 1, share=share)
         return pool

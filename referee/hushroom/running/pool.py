@@ -9,8 +9,8 @@ from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from hushroom.errors import HushroomError
+from hushroom.isolation.workspace import Workspace
 from hushroom.running.jobs import Job
-from hushroom.table.site import Site
 
 Result = TypeVar("Result")
 Listener = Callable[[Hashable, str, str, str], None]
@@ -61,7 +61,7 @@ def in_order(pool: Pool, jobs: Iterable[Job[Result]]) -> Iterator[tuple[Result, 
 
 
 class _Worker:
-    def __init__(self, site: Site, index: int, share: Share) -> None:
+    def __init__(self, workspace: Workspace, index: int, share: Share) -> None:
         self.index = index
         self.connection, theirs = Pipe()
         with theirs:
@@ -70,23 +70,27 @@ class _Worker:
                 [sys.executable, "-P", "-m", "hushroom.running.worker", str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=sys.__stderr__,
-                pass_fds=(theirs.fileno(), site.lifeline),
+                pass_fds=(theirs.fileno(), workspace.lifeline),
                 start_new_session=True,  # Ctrl-C is the runner's to handle
             )
-        self.connection.send((site, share.first + index, share.workers))
+        self.connection.send((workspace, share.first + index, share.workers))
 
 
 class LocalPool:
     """Starts workers as they are needed. A job whose worker dies is given to a new one."""
 
     def __init__(
-        self, site: Site, size: int, listener: Listener | None = None, share: Share | None = None
+        self,
+        workspace: Workspace,
+        size: int,
+        listener: Listener | None = None,
+        share: Share | None = None,
     ) -> None:
         self.size = size
         # Starting from the process id spreads commands that run side by side over the cores.
         self.share = share or Share(os.getpid(), size)
         self.listener = listener
-        self._site = site
+        self._workspace = workspace
         self._workers: dict[int, _Worker] = {}
         self._queued: deque[tuple[Hashable, Job[Any], int]] = deque()
         self._running: dict[_Worker, tuple[Hashable, Job[Any], int]] = {}
@@ -138,7 +142,7 @@ class LocalPool:
             if not self._queued:
                 return
             if index not in self._workers:
-                self._workers[index] = _Worker(self._site, index, self.share)
+                self._workers[index] = _Worker(self._workspace, index, self.share)
             worker = self._workers[index]
             if worker not in self._running:
                 self._running[worker] = _, job, _ = self._queued.popleft()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from hushroom.games import Lineup
-from hushroom.record import GameRecord
+from hushroom.match.record import GameRecord
 
 COSTLY_KINDS = ("timeout", "crash", "limit")
 MOST_COUNTED_IN_A_GAME = 5

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from hushroom.record import Failure
-from hushroom.table.conditions import Conditions
-from hushroom.table.external import External
-from hushroom.table.launch import Program
-from hushroom.table.table import Host, Table
+from hushroom.isolation.launch import Program
+from hushroom.match.conditions import Conditions
+from hushroom.match.record import Failure
+from hushroom.seats.external import External
+from hushroom.seats.table import Host, Table
 from hushroom_protocol import Message, Move
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hushroom.games.registry import find_game
+from hushroom.match.match import Match
 from hushroom.running.jobs import Batch
-from hushroom.table.match import Match
-from hushroom.table.seat import Seat
-from hushroom.table.table import Host, Table
+from hushroom.seats.seat import Seat
+from hushroom.seats.table import Host, Table
 
 _ENOUGH_SECONDS = 0.3
 _MOST_SECONDS = 4.0

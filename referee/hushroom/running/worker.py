@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from hushroom.errors import HushroomError
-from hushroom.table.capacity import raise_descriptor_limit
-from hushroom.table.launch import adopt_orphans, end_all_children
-from hushroom.table.placement import Placement
-from hushroom.table.table import Host
+from hushroom.isolation.capacity import raise_descriptor_limit
+from hushroom.isolation.launch import adopt_orphans, end_all_children
+from hushroom.seats.placement import Placement
+from hushroom.seats.table import Host
 
 
 def main(runner: "Connection[Any, Any]") -> None:

@@ -12,7 +12,7 @@ from hushroom.games.course import (
     class_in_layout,
     is_ordinary_bot,
 )
-from hushroom.starters import sdk_files
+from hushroom.games.sdk_files import sdk_files
 
 _PACKAGE_LINE = re.compile(rb"\bpackage\s+escape\s*\.\s*(\w+)\s*;")
 _SIMULATOR = "sim"

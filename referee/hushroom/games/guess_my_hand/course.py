@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hushroom.games import Lineup
 from hushroom.games.course import CourseInterface, add_own_file, class_in_layout, is_ordinary_bot
-from hushroom.python_source import syntax_nodes
+from hushroom.games.python_source import syntax_nodes
 
 _TEAM = re.compile(r"strategies_([0-9]+)")
 _PACKAGE = "teams"

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from hushroom.chance import deal_chance
 from hushroom.games import State
+from hushroom.games.chance import deal_chance
 from hushroom.games.guess_my_hand.rules import HAND_SIZE, CardTable, deal, partner_of
-from hushroom.record import GameRecord
+from hushroom.match.record import GameRecord
 from hushroom.report.facts import Facts
 from hushroom.report.presentation import Chart, Point, Presentation
 from hushroom.results.statistics import Sample, estimate

@@ -1,0 +1,193 @@
+"""A class competition, from its submissions to a finished results file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hushroom.commands.compete import resume
+from hushroom.commands.compete.field import Field
+from hushroom.commands.settings import Competition, given_seed, worker_count
+from hushroom.commands.venue import open_venue
+from hushroom.errors import InputError
+from hushroom.games import Division
+from hushroom.games.chance import commitment, new_seed
+from hushroom.isolation.capacity import workers_that_fit
+from hushroom.isolation.workspace import Workspace, open_workspace
+from hushroom.results.reader import Results
+from hushroom.results.store import BatchPlan, Store, open_store, stored_keys
+from hushroom.running.jobs import Batch
+from hushroom.running.loop import play_division
+from hushroom.running.observer import Observer
+from hushroom.running.pool import LocalPool, Pool
+from hushroom.running.quarantine import Strikes
+from hushroom.running.schedule import batches_of
+from hushroom.seats.placement import usable_cores
+
+if TYPE_CHECKING:
+    from hushroom.running.cluster import Cluster
+
+_GUESSABLE_SEED_LENGTH = 20
+
+
+class Contest:
+    """A competition together with its field."""
+
+    def __init__(
+        self,
+        competition: Competition,
+        workspace: Workspace,
+        observer: Observer,
+        cluster: "Cluster | None" = None,
+    ) -> None:
+        self.competition, self.workspace, self.observer = competition, workspace, observer
+        self.cluster = cluster
+        self.isolation = (cluster or workspace).isolation
+        self.field = Field(competition, workspace, observer)
+        for division in self.field.divisions():
+            with self.pool_for(division):
+                pass  # refuse a room that cannot fit before anything is built
+
+    def admit(self, earlier: Results | None) -> None:
+        teams = earlier.teams() if earlier else []
+        with self._pool(1, worker_count(self.competition.values)) as pool:
+            self.field.admit(pool, {(team.team, team.bot) for team in teams if not team.exclusion})
+
+    def plans(self, division: Division) -> Iterator[BatchPlan]:
+        games, size = self.competition.values["games"], self.competition.game.batch_size
+        return batches_of(division, self.field.teams, games, size)
+
+    def unplayed(self, division: Division, stored: set[str]) -> Iterator[BatchPlan]:
+        return (plan for plan in self.plans(division) if plan.key not in stored)
+
+    def job(self, plan: BatchPlan, seed: str, strikes: Strikes) -> Batch:
+        game, conditions = self.competition.game, self.competition.conditions
+        programs = [self.field.program(team) for team in plan.lineup.teams]
+        facts = plan.lineup, programs, seed, plan.deals, conditions
+        return Batch(game.name, *facts, game.fresh_processes, strikes)
+
+    def pool_for(self, division: Division, *, timing: bool = False) -> AbstractContextManager[Pool]:
+        workers = worker_count(self.competition.values)
+        seats = max(len(lineup.sides) for lineup in division.lineups)
+        return self._pool(seats, min(workers, len(usable_cores())) if timing else workers)
+
+    def _pool(self, seats: int, local_workers: int) -> AbstractContextManager[Pool]:
+        if self.cluster:
+            self.cluster.expect_rooms(seats)
+            return nullcontext(self.cluster)
+        return LocalPool(self.workspace, workers_that_fit(seats, local_workers), self.observer.hear)
+
+
+@contextmanager
+def open_contest(competition: Competition, observer: Observer) -> Iterator[Contest]:
+    out = competition.path("out")
+    folders = [competition.path("submissions"), out and out.resolve().parent]
+    private = tuple(folder.resolve() for folder in folders if folder)
+    if competition.values["scheduler"]:
+        with _open_on_cluster(competition, observer, private) as contest:
+            yield contest
+    else:
+        with open_venue(competition.values["sandbox"], observer, private) as workspace:
+            yield Contest(competition, workspace, observer)
+
+
+@contextmanager
+def _open_on_cluster(
+    competition: Competition, observer: Observer, private: tuple[Path, ...]
+) -> Iterator[Contest]:
+    from hushroom.running.cluster import open_cluster
+    from hushroom.running.outpost import Terms, code_digests
+
+    values, game = competition.values, competition.game.name
+    terms = Terms(game, code_digests(game), values["sandbox"], private)
+    observer.status(f"waiting for the cluster at {values['scheduler']}")
+    with (
+        open_workspace(
+            "off"
+        ) as workspace,  # it only holds archives: no team's code runs on this machine
+        open_cluster(values["scheduler"], terms, workspace, observer.note) as cluster,
+    ):
+        cluster.most_tables = values["workers"]
+        yield Contest(competition, workspace, observer, cluster)
+
+
+def compete(competition: Competition, observer: Observer, *, allow_seen_deals: bool) -> None:
+    """Play whatever the results file still lacks."""
+    out = competition.path("out")
+    if out is None:
+        raise InputError("Where should the results go? Add, for example, --out results.hushroom.")
+    with open_store(out) as store, open_contest(competition, observer) as contest:
+        field = contest.field
+        if not store.is_new:
+            resume.refuse_other_settings(store, competition, contest.isolation)
+            if store.meta("closed"):
+                resume.refuse_another_field(out, store.teams(), field.teams.values())
+                observer.note(f"{out} is closed, because its seed has been revealed.")
+                return
+            if not allow_seen_deals:
+                resume.refuse_teams_that_saw_deals(store, field.teams.values())
+            gone = [t.team for t in store.teams() if t.team not in field.teams]
+            if gone:
+                observer.note(f"Withdrawn, so their games no longer count: {', '.join(gone)}.")
+        contest.admit(None if store.is_new else store)
+        if not field.divisions():
+            raise too_few_teams(field)
+        if store.is_new:
+            seed = given_seed(competition.values) or new_seed()
+            store.begin("competition", competition.game.name, seed, competition.fixed)
+        store.note(isolation=contest.isolation)
+        _announce_commitment(store.seed, observer)
+
+        ranked = [division for division in field.divisions() if not division.whole_field]
+        quarantined = _play(contest, store, ranked, ranked)
+        everything = field.divisions(without=quarantined)
+        if everything != ranked:
+            _play(contest, store, everything, [each for each in everything if each.whole_field])
+        store.note(complete=True)
+
+
+def too_few_teams(field: Field) -> InputError:
+    playing = [team.team for team in field.teams.values() if not team.exclusion]
+    reasons = "".join(
+        f"\n{team.team} is excluded: {team.exclusion}\n{team.output}".rstrip()
+        for team in field.teams.values()
+        if team.exclusion
+    )
+    return InputError(
+        f"There is no game to play with {len(playing)} usable team{'s' * (len(playing) != 1)}. "
+        f"Add submissions, or a bundled bot with --yardsticks random.{reasons}"
+    )
+
+
+def _play(
+    contest: Contest, store: Store, current: Sequence[Division], to_play: Sequence[Division]
+) -> set[str]:
+    """Returns the teams that were quarantined."""
+    field, observer = contest.field, contest.observer
+    keys = (plan.key for division in current for plan in contest.plans(division))
+    store.note(complete=False)
+    store.set_field(field.teams.values(), field.snapshots.values(), current, keys)
+    stored = stored_keys(store)
+    unplayed = (plan for division in to_play for plan in contest.unplayed(division, stored))
+    observer.expect(sum(len(plan.deals) for plan in unplayed))
+    quarantined: set[str] = set()
+    for division in to_play:
+        strikes = Strikes(contest.competition.values["quarantine_after"])
+        job_for = partial(contest.job, seed=store.seed, strikes=strikes)
+        for plan in contest.unplayed(division, stored):
+            for team in plan.lineup.teams:
+                field.program(team)  # a resumed run builds only what it still needs
+        observer.status(division.title)
+        with contest.pool_for(division) as pool:
+            play_division(contest.plans(division), job_for, strikes, store, pool, observer)
+        teams = {team for team in strikes.counts if strikes.quarantined(team)}
+        store.set_quarantined(division.name, teams)
+        quarantined |= teams
+    return quarantined
+
+
+def _announce_commitment(seed: str, observer: Observer) -> None:
+    observer.note(f"Commitment to the seed (SHA-256): {commitment(seed)}")
+    if len(seed) < _GUESSABLE_SEED_LENGTH:
+        observer.note("A bot could find so short a seed by search. For grades, give no seed.")

@@ -1,0 +1,138 @@
+"""The teams of a competition: who is in, and who is excluded and why."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from hushroom.commands.settings import Competition
+from hushroom.errors import HushroomError, InputError
+from hushroom.games import Division, Entrant
+from hushroom.isolation.launch import Program
+from hushroom.isolation.workspace import Workspace
+from hushroom.results.database import SIDE_FILE_ENDINGS
+from hushroom.results.reader import Team
+from hushroom.running.jobs import TrialLaunch
+from hushroom.running.observer import Observer
+from hushroom.running.pool import Pool, in_order
+from hushroom.submissions.build import build
+from hushroom.submissions.bundled import bundled_names
+from hushroom.submissions.intake import Submission, find_submissions, refuse_clashes
+from hushroom.submissions.snapshot import Snapshot
+from hushroom.submissions.unusable import Unusable
+from hushroom.text import sentence
+from hushroom.userfiles import suggestion
+
+
+class Field:
+    def __init__(self, competition: Competition, workspace: Workspace, observer: Observer) -> None:
+        self.teams: dict[str, Team] = {}
+        self.snapshots: dict[str, Snapshot] = {}
+        self._competition, self._workspace, self._observer = competition, workspace, observer
+        self._programs: dict[str, Program] = {}
+        game = competition.game
+        yardsticks = []
+        for name in dict.fromkeys(competition.values["yardsticks"]):
+            if name not in (bundled := bundled_names(game.name)):
+                raise InputError(
+                    f"The yardstick {name!r} is not a bundled bot. {suggestion(name, bundled)}"
+                )
+            yardsticks.append(Submission(f"{name} (yardstick)", name))
+        entrants = self._submissions()
+        refuse_clashes(entrants + yardsticks)
+        for role, submissions in (("entrant", entrants), ("yardstick", yardsticks)):
+            for submission in submissions:
+                self._add(submission, role)
+
+    def admit(self, pool: Pool, already_in: Collection[tuple[str, str | None]]) -> None:
+        """Build and launch every bot that is new to this competition. Exclude those that fail."""
+        new = [t.team for t in self._playing() if (t.team, t.bot) not in already_in]
+        trials = {}
+        for team in new:
+            try:
+                trials[team] = TrialLaunch(self._built(team), self._competition.conditions)
+            except Unusable as problem:
+                self._exclude(team, problem)
+        self._observer.status("launching each team")
+        for team, (tried, _) in zip(trials, in_order(pool, trials.values()), strict=True):
+            if isinstance(tried, Unusable):  # a cluster's worker could not build it
+                self._exclude(team, tried)
+            elif tried.failure:
+                self._exclude(team, Unusable(sentence(f"It {tried.failure.text}"), tried.output))
+
+    def divisions(self, *, without: Collection[str] = ()) -> list[Division]:
+        """Those with the whole field leave out the yardsticks, and the teams in `without`."""
+        teams = [team for team in self._playing() if team.role != "house"]
+        field = [team for team in teams if team.role == "entrant" and team.team not in without]
+        divisions = [each for each in self._plan(teams) if not each.whole_field]
+        divisions += [each for each in self._plan(field) if each.whole_field]
+        for team, bot in {k: v for each in divisions for k, v in each.house.items()}.items():
+            if team not in self.teams:
+                self._add(Submission(team, bot), "house")
+            elif self.teams[team].role != "house":
+                raise InputError(f"The name {team!r} is kept for the house. Rename that team.")
+        return [division for division in divisions if division.lineups]
+
+    def program(self, team: str) -> Program:
+        try:
+            return self._built(team)
+        except Unusable as problem:
+            raise HushroomError(
+                f"{team} has played in this competition, but cannot be built now. "
+                f"Mend that, and run the same command again.\n{problem}"
+            ) from None
+
+    def _submissions(self) -> list[Submission]:
+        competition = self._competition
+        submissions = [Submission(team, bot) for team, bot in competition.teams.items()]
+        if folder := competition.path("submissions"):
+            ours = [*competition.teams.values(), competition.path("out"), competition.path("csv")]
+            spoken_for = {
+                Path(f"{path.resolve()}{ending}")
+                for path in ours
+                if isinstance(path, Path)
+                for ending in ("", *SIDE_FILE_ENDINGS)
+            }
+            intake = find_submissions(folder, competition.game, spoken_for)
+            submissions += intake.submissions
+            if intake.passed_over:
+                self._observer.note(f"Passed over: {', '.join(intake.passed_over)}.")
+        names = [submission.team for submission in submissions]
+        if not names:
+            raise InputError(f"{folder} holds no submissions. Put each team's bot in it.")
+        for team in competition.values["skip"]:
+            if team not in names:
+                raise InputError(f"There is no team {team!r} to skip. {suggestion(team, names)}")
+        return [each for each in submissions if each.team not in competition.values["skip"]]
+
+    def _add(self, submission: Submission, role: str) -> None:
+        name = submission.team
+        self._observer.status(f"reading {name}")
+        self.teams[name] = Team(name, role, source=submission.source)
+        try:
+            snapshot = submission.snapshot(self._competition.game, self._workspace)
+        except Unusable as problem:
+            self._exclude(name, problem)
+            return
+        self.snapshots[name] = snapshot
+        self.teams[name] = self.teams[name]._replace(
+            bot=snapshot.hash, label=snapshot.manifest.name
+        )
+
+    def _built(self, team: str) -> Program:
+        if self._competition.values["scheduler"]:  # each worker builds what it plays
+            return Program(self.snapshots[team].hash, (), self._workspace.root)
+        if team not in self._programs:
+            self._observer.status(f"building {team}")
+            self._programs[team] = build(self.snapshots[team], self._workspace)
+        return self._programs[team]
+
+    def _exclude(self, team: str, problem: Unusable) -> None:
+        self.teams[team] = self.teams[team]._replace(
+            exclusion=problem.reason, output=problem.output
+        )
+
+    def _playing(self) -> list[Team]:
+        return [team for _, team in sorted(self.teams.items()) if not team.exclusion]
+
+    def _plan(self, teams: Iterable[Team]) -> list[Division]:
+        entrants = [Entrant(team.team, self.snapshots[team.team].manifest.only) for team in teams]
+        return self._competition.game.divisions(entrants, self._competition.game_settings)

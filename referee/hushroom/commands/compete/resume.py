@@ -1,0 +1,60 @@
+"""What may and may not change between two runs on one results file."""
+
+import json
+from collections.abc import Iterable
+
+from hushroom.commands.settings import Competition, given_seed
+from hushroom.errors import InputError
+from hushroom.results.reader import Results, Team
+
+_FRESH_FILE = "or give a new --out to start afresh"
+
+
+def refuse_other_settings(results: Results, competition: Competition, isolation: str) -> None:
+    out = competition.values["out"]
+    if results.meta("kind") != "competition":
+        raise InputError(f"{out} holds the games of `play`, not a competition. Give a new --out.")
+    stored = {"game": results.meta("game"), "isolation": results.meta("isolation", isolation)}
+    asked = {"game": competition.game.name, "isolation": isolation}
+    if stored["game"] == asked["game"]:
+        stored |= results.meta("settings")
+        asked |= json.loads(json.dumps(competition.fixed))
+    differences = [
+        f"{name.replace('isolation', 'isolation (--sandbox)')}: it has {stored[name]}, not {value}"
+        for name, value in asked.items()
+        if stored.get(name, value) != value
+    ]
+    if given_seed(competition.values) not in (None, results.seed):
+        differences.append("seed: it has another (leave the seed out to use that one)")
+    if differences:
+        listed = "".join(f"\n  {difference}" for difference in differences)
+        raise InputError(
+            f"{out} was begun with other settings:{listed}\nUse those to resume, {_FRESH_FILE}."
+        )
+
+
+def refuse_teams_that_saw_deals(results: Results, teams: Iterable[Team]) -> None:
+    """Anybody who has seen one hand of a deal can write a bot that knows the other three."""
+    if not results.meta("handed_out"):
+        return
+    known = {bot for (bot,) in results.connection.execute("SELECT hash FROM bots")}
+    new = [team.team for team in teams if team.role == "entrant" and team.bot not in {None, *known}]
+    if new:
+        raise InputError(
+            f"Games of this competition have been handed out (by `{results.meta('handed_out')}`), "
+            f"so a new submission could know its deals: {', '.join(new)}. Give a new --out to play "
+            "everybody on fresh deals. If you trust it, add --allow-seen-deals."
+        )
+
+
+def refuse_another_field(out: object, stored: Iterable[Team], given: Iterable[Team]) -> None:
+    """For a closed file. A yardstick's code may differ, as it changes with Hushroom's version."""
+
+    def identities(teams: Iterable[Team]) -> set[tuple[str, str, str | None]]:
+        return {(t.team, t.role, None if t.role == "yardstick" else t.bot) for t in teams}
+
+    if identities(stored) != identities(given):
+        raise InputError(
+            f"{out} is closed, because its seed has been revealed, so nothing can be added to it. "
+            "Give a new --out to play on fresh deals."
+        )

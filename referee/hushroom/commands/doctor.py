@@ -1,0 +1,117 @@
+"""What this machine offers Hushroom, and the remedy for each lack."""
+
+import re
+import shutil
+import subprocess
+from importlib.metadata import PackageNotFoundError, version
+from typing import NamedTuple
+
+from hushroom.isolation.capacity import Bound, descriptor_bound, shared_bounds
+from hushroom.isolation.sandbox import lacking_options, sandbox_problem
+from hushroom.isolation.tree import can_measure_waiting
+from hushroom.running.cluster import INSTALL_DASK
+from hushroom.seats.placement import usable_cores
+from hushroom.submissions.toolchains import install_hint
+from hushroom.text import counted
+
+_BIG_ROOM = 1000
+_TOOL_SECONDS = 30
+_TOOLS = {
+    "java": ("javac", "java"),
+    "javascript": ("node", "npm"),
+    "c": ("cc", "pkg-config"),
+    "shell": ("jq",),
+}
+_OLDEST = {"javac": 17, "java": 17, "node": 18}
+_C_LIBRARIES = {"zmq.h": ("libzmq",), "msgpack.h": ("msgpack-c", "msgpack")}
+
+
+class Finding(NamedTuple):
+    name: str
+    found: str
+    remedy: str | None = None
+    """None if nothing is lacking."""
+
+
+def findings() -> list[Finding]:
+    return [_sandbox(), _clock(), _seats(), *map(_language, _TOOLS), _curve(), _dask()]
+
+
+def seat_bound() -> Bound:
+    return min(descriptor_bound(), *shared_bounds())
+
+
+def _sandbox() -> Finding:
+    if problem := sandbox_problem():
+        *causes, remedy = re.split(r"(?<=\.) (?=[A-Z])", problem)
+        exposed = "Bots can reach your files, the network and each other"
+        return Finding("sandbox", f"{exposed}: {' '.join(causes)}", f"{remedy}.")
+    found = "Seats are kept from your files, the network and each other."
+    if lacking := lacking_options():
+        gap = f"This bubblewrap has no {' or '.join(lacking)}, so scratch space has no hard cap."
+        return Finding("sandbox", f"{found} {gap}", "Install bubblewrap 0.8 or later.")
+    return Finding("sandbox", found)
+
+
+def _clock() -> Finding:
+    if can_measure_waiting():
+        return Finding("clock", "A move is not charged for waiting for a processor.")
+    return Finding(
+        "clock",
+        "Moves are timed by the wall clock, so a busy machine can cause timeouts.",
+        "Keep the machine quiet, or use a Linux that has /proc/PID/schedstat.",
+    )
+
+
+def _seats() -> Finding:
+    bound, cores = seat_bound(), counted(len(usable_cores()), "core")
+    found = f"{bound.seats:,} light Python bots fit in {bound.cause}, on {cores}."
+    remedy = f"{bound.remedy}, to play a room of {_BIG_ROOM:,}."
+    return Finding("seats", found, remedy if bound.seats < _BIG_ROOM else None)
+
+
+def _language(language: str) -> Finding:
+    found = []
+    for tool in _TOOLS[language]:
+        # By running it, since macOS has stubs for compilers that are not installed.
+        printed = _output_of(tool, "-version" if language == "java" else "--version")
+        if printed is None:
+            state = "does not run" if shutil.which(tool) else "is not installed"
+            return Finding(language, f"{tool} {state}.", install_hint(tool))
+        number = re.search(r"(\d+)(\.\d+)*", printed)
+        found.append(f"{tool} {number[0]}" if number else tool)
+        if number and int(number[1]) < _OLDEST.get(tool, 0):
+            remedy = f"Install version {_OLDEST[tool]} or later."
+            return Finding(language, f"{found[-1]} is too old for the SDK.", remedy)
+    for header, names in _C_LIBRARIES.items() if language == "c" else ():
+        if all(_output_of("pkg-config", "--exists", name) is None for name in names):
+            return Finding(language, f"{header} is not installed.", install_hint(header))
+    return Finding(language, ", ".join(found))
+
+
+def _curve() -> Finding:
+    import zmq
+
+    if zmq.has("curve"):
+        return Finding("remote seats", f"ZeroMQ {zmq.zmq_version()} has CURVE, for --listen.")
+    remedy = "Install pyzmq's wheel: `pip install --force-reinstall --only-binary pyzmq pyzmq`."
+    return Finding("remote seats", "This ZeroMQ has no CURVE, which --listen needs.", remedy)
+
+
+def _dask() -> Finding:
+    try:
+        return Finding("cluster", f"Dask {version('distributed')}, for --scheduler.")
+    except PackageNotFoundError:
+        found = "Dask is not installed. Only --scheduler needs it."
+        return Finding("cluster", found, f"{INSTALL_DASK}.")
+
+
+def _output_of(*command: str) -> str | None:
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TOOL_SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    printed = (done.stdout + done.stderr).decode(errors="replace")
+    return None if done.returncode else re.sub(r"(?m)^(NOTE: )?Picked up .*", "", printed)

@@ -1,0 +1,78 @@
+"""The files that a new bot begins with.
+
+Each language has a folder `languages/<language>/common`, with its SDK and bot.toml, and beside it
+one folder for each game that has a starter.
+"""
+
+import json
+from pathlib import Path
+
+from hushroom.errors import InputError
+from hushroom.games.sdk_files import sdk_files, sdk_folder
+
+_COMMON = "common"
+
+
+def languages() -> list[str]:
+    return _subfolders(sdk_folder() / "languages")
+
+
+def write_starter(folder: Path, game: str, language: str) -> Path:
+    """Write a bot that plays legally as it stands, and return the file that its author edits."""
+    _check_choice(game, language)
+    own = sdk_files("languages", language, game)
+    [main_file] = own
+    files = sdk_files("languages", language, _COMMON) | own
+    files["bot.toml"] = f"games = [{json.dumps(game)}]\n".encode() + files["bot.toml"]
+    files["README.md"] = _readme(game, main_file).encode()
+    try:
+        _check_room(folder, list(files))
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {folder}: {error.strerror}. Choose another folder."
+        ) from error
+    return folder / main_file
+
+
+def _check_choice(game: str, language: str) -> None:
+    if language not in languages():
+        raise InputError(
+            f"There is no starter in {language!r}. The languages are: {', '.join(languages())}. "
+            'A bot in any other can use JSON lines: see "stdio" in docs/languages.md.'
+        )
+    games = [name for name in _subfolders(sdk_folder() / "languages" / language) if name != _COMMON]
+    if game not in games:
+        raise InputError(
+            f"There is no starter for {game!r}. The games that have one are: {', '.join(games)}."
+        )
+
+
+def _check_room(folder: Path, names: list[str]) -> None:
+    taken = [name for name in names if (folder / name).exists() or (folder / name).is_symlink()]
+    if taken:
+        raise InputError(
+            f"{folder} already holds {', '.join(taken)}, so nothing was written. "
+            "Choose a new folder."
+        )
+
+
+def _readme(game: str, main_file: str) -> str:
+    return f"""\
+# A Hushroom bot for {game}
+
+Your strategy is in `{main_file}`, and `bot.toml` says how to run it. From this folder:
+
+1. Keep a copy to measure against: `cp -r . ../before`
+2. Edit `{main_file}`. You may print freely.
+3. See that it keeps the rules: `hushroom check . --game {game}`
+4. See whether it got better: `hushroom compare . ../before --game {game}`
+
+Hand in the whole folder.
+"""
+
+
+def _subfolders(folder: Path) -> list[str]:
+    return sorted(path.name for path in folder.iterdir() if path.is_dir())

@@ -1,0 +1,85 @@
+"""How many seats this machine holds."""
+
+import contextlib
+import os
+import resource
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from hushroom.errors import InputError
+from hushroom.match.conditions import MEGABYTE
+
+DESCRIPTORS_PER_SEAT = 3
+SPARE_DESCRIPTORS = 64
+SEAT_BYTES = 12 * MEGABYTE  # a light Python bot with its sandbox
+TASKS_PER_SEAT = 5
+_MOST_DESCRIPTORS = 65_536
+_CGROUP = Path("/sys/fs/cgroup")
+
+
+class Bound(NamedTuple):
+    seats: int
+    cause: str
+    remedy: str
+
+
+def raise_descriptor_limit() -> int:
+    """As far as this process may. Returns the new limit."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    most = _MOST_DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, _MOST_DESCRIPTORS)
+    for wanted in (most, min(most, 10_240)):  # macOS refuses more, whatever its hard limit says
+        if wanted > soft:
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                return wanted
+    return soft
+
+
+def descriptor_bound() -> Bound:
+    """For one room, since each worker has descriptors of its own."""
+    limit = raise_descriptor_limit()
+    return Bound(
+        max(0, limit - SPARE_DESCRIPTORS) // DESCRIPTORS_PER_SEAT,
+        f"the limit of {limit:,} open files",
+        "Raise the hard limit (`ulimit -Hn`, or nofile in /etc/security/limits.conf)",
+    )
+
+
+def shared_bounds() -> list[Bound]:
+    """For all rooms together."""
+    memory = psutil.virtual_memory().available
+    for name in ("memory.max", "memory/memory.limit_in_bytes"):
+        memory = min(memory, _cgroup_number(name) or memory)
+    cause = f"the {memory // MEGABYTE:,} MB of free memory"
+    bounds = [Bound(memory // SEAT_BYTES, cause, "Close other programs, or use a bigger machine")]
+    own_limit = resource.getrlimit(resource.RLIMIT_NPROC)[0] if os.getuid() else 0
+    for tasks in (own_limit, _cgroup_number("pids.max"), _cgroup_number("pids/pids.max")):
+        if tasks > 0:
+            remedy = "Raise it (`ulimit -u`, or the container's limit on pids)"
+            bounds.append(Bound(tasks // TASKS_PER_SEAT, f"the limit of {tasks:,} threads", remedy))
+    return bounds
+
+
+def workers_that_fit(seats: int, wanted: int) -> int:
+    """Refuses at once if not even one room of this size fits."""
+    shared = shared_bounds()
+    tightest = min(descriptor_bound(), *shared)
+    if seats > tightest.seats:
+        raise too_big(seats, tightest)
+    return min(wanted, min(shared).seats // seats)
+
+
+def too_big(seats: int, bound: Bound, where: str = "") -> InputError:
+    return InputError(
+        f"A room of {seats:,} does not fit{where}: {bound.cause} allows {bound.seats:,} seats. "
+        f"{bound.remedy}, or play a smaller room."
+    )
+
+
+def _cgroup_number(name: str) -> int:
+    try:
+        return int((_CGROUP / name).read_text())
+    except (OSError, ValueError):
+        return 0

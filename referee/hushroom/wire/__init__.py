@@ -1,0 +1,1 @@
+"""ZeroMQ as the referee speaks it: frames, one seat's socket, and the way in from afar."""
