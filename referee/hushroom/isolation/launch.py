@@ -46,6 +46,8 @@ class Program:
     """Its dependencies, and toolchains from outside the system's folders."""
     path: tuple[Path, ...] = ()
     python_path: tuple[Path, ...] = ()
+    variables: tuple[tuple[str, str], ...] = ()
+    """What its toolchains need in the environment, as names and values."""
 
 
 def launch(
@@ -82,7 +84,7 @@ def launch(
     return subprocess.Popen(
         command,
         cwd=program.folder,
-        env=environment | _FIXED_ENVIRONMENT | {**variables},
+        env=environment | dict(program.variables) | _FIXED_ENVIRONMENT | {**variables},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
