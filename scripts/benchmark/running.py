@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from hushroom.seats.placement import usable_cores
+from hushroom.isolation.capacity import usable_cores
 
 HERE = Path(__file__).parent
 CORES = usable_cores()[:2]

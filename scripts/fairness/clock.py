@@ -13,9 +13,9 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from hushroom.isolation.capacity import usable_cores
 from hushroom.results.reader import open_results
 from hushroom.results.transcript import Replay
-from hushroom.seats.placement import usable_cores
 from scripts.fairness.entrants import entrant, run_json
 
 DECISIONS = 10_000

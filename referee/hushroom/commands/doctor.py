@@ -6,11 +6,10 @@ import subprocess
 from importlib.metadata import PackageNotFoundError, version
 from typing import NamedTuple
 
-from hushroom.isolation.capacity import Bound, descriptor_bound, shared_bounds
+from hushroom.isolation.capacity import Bound, descriptor_bound, shared_bounds, usable_cores
 from hushroom.isolation.sandbox import lacking_options, sandbox_problem
 from hushroom.isolation.tree import can_measure_waiting
 from hushroom.running.cluster import INSTALL_DASK
-from hushroom.seats.placement import usable_cores
 from hushroom.submissions.toolchains import install_hint
 from hushroom.text import counted
 

@@ -8,9 +8,9 @@ from typing import Any
 from hushroom.errors import InputError
 from hushroom.games import Game, Setting
 from hushroom.games.registry import find_game, game_names
+from hushroom.isolation.capacity import default_workers
 from hushroom.isolation.workspace import SandboxMode
 from hushroom.match.conditions import CONDITION_SETTINGS, Conditions
-from hushroom.seats.placement import usable_cores
 from hushroom.userfiles import check_settings, parse_toml, setting_name
 
 SEED = Setting("seed", str | int, None, "all chance comes from it (default: 128 secret bits)")
@@ -72,7 +72,7 @@ def given_seed(values: Mapping[str, Any]) -> str | None:
 
 
 def worker_count(values: Mapping[str, Any]) -> int:
-    return int(values["workers"] or len(usable_cores()))
+    return int(values["workers"] or default_workers())
 
 
 def flag(name: str) -> str:

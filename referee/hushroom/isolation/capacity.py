@@ -25,6 +25,17 @@ class Bound(NamedTuple):
     remedy: str
 
 
+def usable_cores() -> list[int]:
+    if hasattr(os, "sched_getaffinity"):
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
+
+
+def default_workers() -> int:
+    """How many tables this machine can keep busy at once."""
+    return len(usable_cores())
+
+
 def raise_descriptor_limit() -> int:
     """As far as this process may. Returns the new limit."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

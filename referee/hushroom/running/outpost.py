@@ -17,14 +17,13 @@ from typing import Any, NamedTuple
 
 from hushroom.errors import HushroomError
 from hushroom.games.registry import find_game
-from hushroom.isolation.capacity import Bound, descriptor_bound, shared_bounds
+from hushroom.isolation.capacity import Bound, descriptor_bound, shared_bounds, usable_cores
 from hushroom.isolation.launch import Program
 from hushroom.isolation.sandbox import sandbox_problem
 from hushroom.isolation.tree import can_measure_waiting
 from hushroom.isolation.workspace import SandboxMode, open_workspace
 from hushroom.running.jobs import Job
 from hushroom.running.pool import LocalPool, Share
-from hushroom.seats.placement import usable_cores
 from hushroom.submissions.build import build
 from hushroom.submissions.bundled import bundled_files, bundled_names
 from hushroom.submissions.snapshot import thaw

@@ -9,6 +9,7 @@ import os
 import time
 from collections.abc import Sequence
 
+from hushroom.isolation.capacity import usable_cores
 from hushroom.seats.seat import Seat
 
 _FIRST_REVIEW_NS = 10_000_000
@@ -17,12 +18,6 @@ _HEAVY_NS_PER_MOVE = 400_000
 _MOST_SEATS_ON_A_CORE = 16  # a bigger room keeps every core busy, so nothing needs waking
 _CROWDED_SHARE = 0.6
 _REVIEWS_AWAY = 4
-
-
-def usable_cores() -> list[int]:
-    if hasattr(os, "sched_getaffinity"):
-        return sorted(os.sched_getaffinity(0))
-    return list(range(os.cpu_count() or 1))
 
 
 class Placement:

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Self
 
+from hushroom.isolation.capacity import usable_cores
 from hushroom.isolation.launch import Program, end_all_children
 from hushroom.isolation.output import Log
 from hushroom.isolation.workspace import Workspace
 from hushroom.match.conditions import Conditions
 from hushroom.seats.external import External, ExternalSeat
-from hushroom.seats.placement import Placement, usable_cores
+from hushroom.seats.placement import Placement
 from hushroom.seats.seat import Seat, Surroundings
 from hushroom.wire.door import Door
 from hushroom.wire.poller import Poller

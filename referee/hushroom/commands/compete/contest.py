@@ -13,7 +13,7 @@ from hushroom.commands.venue import open_venue
 from hushroom.errors import InputError
 from hushroom.games import Division
 from hushroom.games.chance import commitment, new_seed
-from hushroom.isolation.capacity import workers_that_fit
+from hushroom.isolation.capacity import usable_cores, workers_that_fit
 from hushroom.isolation.workspace import Workspace, open_workspace
 from hushroom.results.reader import Results
 from hushroom.results.store import BatchPlan, Store, open_store, stored_keys
@@ -23,7 +23,6 @@ from hushroom.running.observer import Observer
 from hushroom.running.pool import LocalPool, Pool
 from hushroom.running.quarantine import Strikes
 from hushroom.running.schedule import batches_of
-from hushroom.seats.placement import usable_cores
 
 if TYPE_CHECKING:
     from hushroom.running.cluster import Cluster
