@@ -1,4 +1,4 @@
-"""Tools for developing Hushroom: benchmarks, tuning and fuzzing. They are not installed."""
+"""Tools for developing Hushroom: benchmarks and tuning. They are not installed."""
 
 import os
 

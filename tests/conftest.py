@@ -1,1 +1,4 @@
-import scripts  # noqa: F401 (it keeps numpy to one thread, as the referee does for bots)
+import os
+
+# As the referee does for bots. On a busy machine, numpy's threads only slow it down.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -6,12 +6,20 @@ from itertools import islice, pairwise
 
 import pytest
 
+from hushroom.submissions.bundled import bundled_names
 from hushroom_bots.escape.champion import SMALLEST_RELAY_ROOM, Champion
 from hushroom_bots.escape.champion.roommates import Roommates
 from hushroom_bots.escape.champion.timetable import PLANS, Kind, timetable
-from scripts.escape.measure import ROOMMATES, turns
 from scripts.inprocess import bundled, play
 from tests.support import hushroom_json
+
+ROOMMATES = sorted({*bundled_names("escape")} - {"champion"})
+
+
+def turns(bots, games, seed, **settings):
+    played = [play(bots, seed, deal, **settings) for deal in range(1, games + 1)]
+    assert not any(game.faults for game in played)
+    return [game.scores[0] for game in played]
 
 
 def mean_turns(bots, games, **settings):

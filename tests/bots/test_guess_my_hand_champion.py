@@ -1,16 +1,23 @@
 """The champion in whole games. Deals are seeded, and each bound is several standard errors wide."""
 
+from functools import cache
 from statistics import mean
+from unittest.mock import patch
 
 import pytest
 
 from hushroom_bots.guess_my_hand.champion import Champion
+from hushroom_bots.guess_my_hand.champion.codebook import Codebook
 from hushroom_bots.guess_my_hand.example import Squeeze
 from hushroom_bots.guess_my_hand.random import RandomPlayer
-from scripts.guess_my_hand.measure import tampering
 from scripts.inprocess import play
-from scripts.questions.guess_my_hand import pair
 from tests.support import hushroom_json
+
+
+def play_quickly(*arguments):
+    """The two champions of a game would fit the same codebook, so they are given one."""
+    with patch(f"{Champion.__module__}.Codebook", cache(Codebook)):
+        return play(*arguments)
 
 
 def counts_of(bot, seat, deal, tamper=None):
@@ -23,13 +30,18 @@ def counts_of(bot, seat, deal, tamper=None):
                 counts[:] = [guess.correct for guess in turn.guesses]
             return super().guess(turn)
 
-    return counts, play([pair(Watched), RandomPlayer], "test", deal, tamper)
+    return counts, play_quickly([Watched, RandomPlayer], "test", deal, tamper)
+
+
+def exposing_at_random(seat, turns):
+    due = [(turn, seat) for turn in turns]
+    return lambda *move: move in due and not due.remove(move)  # the guess that follows is spared
 
 
 @pytest.mark.parametrize("side", [0, 1])
 def test_it_scores_far_above_the_class_record_on_either_side(side):
     games = [
-        play([Squeeze, pair(Champion)] if side else [pair(Champion), Squeeze], "test", deal)
+        play_quickly([Squeeze, Champion] if side else [Champion, Squeeze], "test", deal)
         for deal in range(1, 6)
     ]
     assert [game.faults for game in games] == [[]] * 5
@@ -39,7 +51,7 @@ def test_it_scores_far_above_the_class_record_on_either_side(side):
 def test_real_processes_play_the_same_game_as_one_process():
     real = hushroom_json("play", "guess-my-hand", "champion", "random", "--seed", "7")
     assert real["games"][0]["faults"] == []
-    assert real["games"][0]["scores"] == play([pair(Champion), RandomPlayer], "7", 1).scores
+    assert real["games"][0]["scores"] == play_quickly([Champion, RandomPlayer], "7", 1).scores
 
 
 def test_a_seed_fixes_every_move():
@@ -60,19 +72,14 @@ def test_crossing_out_gives_the_list_that_a_new_search_would():
                 sizes.append(len(lists[0]))
             return super().guess(turn)
 
-    play([pair(Checked), RandomPlayer], "test", 1)
+    play_quickly([Checked, RandomPlayer], "test", 1)
     assert len(sizes) == 2 and min(sizes) > 1
 
 
 @pytest.mark.parametrize("turn", [1, 3, 5])
 def test_partner_recovers_from_a_substituted_exposure(turn):
-    due = [(turn, 0)]
-
-    def once(*move):
-        return move in due and not due.remove(move)
-
-    counts, game = counts_of(Champion, "S", 1, once)
-    assert game.steps != play([pair(Champion), RandomPlayer], "test", 1).steps
+    counts, game = counts_of(Champion, "S", 1, exposing_at_random(0, [turn]))
+    assert game.steps != play_quickly([Champion, RandomPlayer], "test", 1).steps
     assert game.faults == []
     assert counts[7:] == [5, 4, 3, 2]
 
@@ -89,6 +96,6 @@ def test_it_recovers_from_its_own_faulted_guesses():
 
 
 def test_beside_a_stranger_it_still_learns_from_its_counts():
-    games = [counts_of(Champion, "N", d, tampering("stranger-partner", d)) for d in range(1, 5)]
+    games = [counts_of(Champion, "N", d, exposing_at_random(2, range(1, 13))) for d in range(1, 5)]
     assert [game.faults for _, game in games] == [[]] * 4
     assert mean(sum(counts) for counts, _ in games) > 32  # guessing at random gets 26

@@ -1,4 +1,4 @@
-"""The champion's parts against brute force, and the scripts that measure it."""
+"""The champion's parts against brute force."""
 
 from itertools import combinations
 
@@ -9,11 +9,8 @@ from hushroom_bots.guess_my_hand.champion.codebook import Codebook
 from hushroom_bots.guess_my_hand.champion.guessing import best_guess
 from hushroom_bots.guess_my_hand.champion.onlooker import likely_hands
 from hushroom_bots.guess_my_hand.champion.partner import PartnerReader, Scored
-from hushroom_bots.guess_my_hand.champion.recipes import RECIPES
 from hushroom_bots.guess_my_hand.champion.rules import Patterns
 from hushroom_bots.guess_my_hand.champion.search import Clue, Evidence, hands_that_fit
-from scripts.guess_my_hand import measure
-from scripts.questions.guess_my_hand import answer
 
 
 def as_hands(sets, rows):
@@ -101,24 +98,3 @@ def test_a_guess_gives_up_a_little_to_tell_two_hands_apart():
     hands = as_hands([{*range(8), *rest} for rest in rests], 12)
     guess = set(best_guess(hands, np.array([0.49, 0.49, 0.02]), turn=3))
     assert guess - set(range(8)) in rests[:2]
-
-
-@pytest.mark.parametrize("assignment", ["partner.ENUF=1", "3.thrifty=1", "5.thrift=1", "thrift"])
-def test_measuring_names_a_constant_that_does_not_exist(assignment):
-    with pytest.raises(SystemExit, match=f"Cannot set {assignment}"):
-        measure.override(assignment)
-
-
-def test_measuring_can_change_one_turns_recipe(monkeypatch):
-    monkeypatch.setattr(measure, "RECIPES", recipes := list(RECIPES))
-    measure.override("3.thrift=9")
-    assert recipes == [*RECIPES[:2], RECIPES[2]._replace(thrift=9), RECIPES[3]]
-
-
-def test_questions_5_and_6_print_figures_and_draw_plots(tmp_path, capsys):
-    answer(tmp_path, quick=True)
-    printed = capsys.readouterr().out
-    assert "lead from playing first" in printed
-    first_turn_bits = float(printed.split("turn 1: ")[1].split()[0])
-    assert 2.5 < first_turn_bits < 4.5
-    assert {path.name for path in tmp_path.iterdir()} == {"playing-first.svg", "card-worth.svg"}

@@ -10,7 +10,7 @@ import msgpack
 import pytest
 
 from hushroom.results.reader import open_results
-from scripts.fairness.entrants import entrant
+from tests.fairness.entrants import entrant
 from tests.support import hushroom, hushroom_json, require_sandbox, write
 
 CARDS = ("guess-my-hand",)

@@ -5,8 +5,8 @@ import pytest
 from hushroom.isolation.tree import can_measure_waiting
 from hushroom.results.reader import open_results
 from hushroom.results.transcript import Replay
-from scripts.fairness.clock import play_overloaded
-from scripts.fairness.entrants import entrant
+from tests.fairness.clock_trial import play_overloaded
+from tests.fairness.entrants import entrant
 from tests.support import hushroom, hushroom_json, lacking, write
 
 

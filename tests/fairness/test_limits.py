@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from scripts.fairness.entrants import entrant
+from tests.fairness.entrants import entrant
 from tests.support import hushroom_json, require_sandbox
 
 LIMITS = ("--memory-mb", 100, "--max-processes", 12, "--scratch-mb", 20, "--move-time", 5)

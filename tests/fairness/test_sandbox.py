@@ -17,7 +17,7 @@ import pytest
 
 from hushroom.isolation.runtime import python_folders
 from hushroom.results.reader import open_results
-from scripts.fairness.entrants import SOURCES, entrant
+from tests.fairness.entrants import SOURCES, entrant
 from tests.support import HUSHROOM, ROOT, hushroom, hushroom_json, require, require_sandbox, write
 
 CHANNELS = (

@@ -1,11 +1,11 @@
-"""A short, seeded run of scripts/fuzz.py."""
+"""A short, seeded run of tests/fuzz.py."""
 
 from collections import Counter
 
 import pytest
 
-from scripts import fuzz
-from scripts.fuzzing.targets import TARGETS
+from tests import fuzz
+from tests.fuzzing.targets import TARGETS
 
 CASES = {"codec": 1500, "stream": 300, "seat": 150, "rules": 40}
 

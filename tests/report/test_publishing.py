@@ -16,7 +16,6 @@ from hushroom.report.replays import _json
 from hushroom.report.site import overview
 from hushroom.results.reader import open_results
 from hushroom.results.store import open_store
-from scripts.planted import plant
 from tests.report.browsing import texts, visit
 from tests.report.classroom import (
     BROKEN,
@@ -28,6 +27,7 @@ from tests.report.classroom import (
     everything_in,
     site_of,
 )
+from tests.report.planted import plant
 from tests.support import HUSHROOM, hushroom, hushroom_json, require_sandbox, write
 
 

@@ -32,7 +32,7 @@ from hushroom_protocol import (
     messages,
     read_bot_message,
 )
-from scripts.fuzzing import inputs
+from tests.fuzzing import inputs
 
 _LONGEST_REASON = 600
 _MOST_STEPS = 80

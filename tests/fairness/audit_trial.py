@@ -1,4 +1,6 @@
-"""Audit cheats after 10 games and honest bots after 200: python -m scripts.fairness.audits [NAME]
+"""Audit cheats after 10 games, and honest bots after 200.
+
+    python -m tests.fairness.audit_trial [NAME]
 
 The exit status is 1 if a cheat is missed or an honest bot is accused.
 """
@@ -11,7 +13,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from scripts.fairness.entrants import entrant, run_json
+from tests.fairness.entrants import entrant, run_json
 
 CHEATS_GAMES = 10
 HONEST_GAMES = 200

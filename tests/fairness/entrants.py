@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-SOURCES = Path(__file__).resolve().parents[2] / "tests" / "fairness" / "bots"
+SOURCES = Path(__file__).with_name("bots")
 
 
 def entrant(parent: Path, player: str, *arguments: object) -> Path:

@@ -12,7 +12,7 @@ NAMED = sorted(
     {
         name
         for page in (ROOT / "docs").glob("*.md")
-        for name in re.findall(r"python -m (scripts(?:\.[a-z_]+)+)", page.read_text())
+        for name in re.findall(r"python -m ((?:scripts|tests)(?:\.[a-z_]+)+)", page.read_text())
     }
 )
 
@@ -29,6 +29,6 @@ def test_an_unknown_flag_gets_the_usage(script):
 
 
 def test_the_audits_trial_does_not_pass_by_trying_no_bot():
-    done = run("scripts.fairness.audits", "cards.Nobody")
+    done = run("tests.fairness.audit_trial", "cards.Nobody")
     assert done.returncode == 2
     assert "there is no bot cards.Nobody" in done.stderr

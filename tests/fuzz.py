@@ -1,7 +1,7 @@
 """Fuzz all that reads a bot's bytes: the codec, ZeroMQ's framing, a seat, and every game's check.
 
-    python -m scripts.fuzz --seconds 600
-    python -m scripts.fuzz --target codec --case 1234     # one case again
+    python -m tests.fuzz --seconds 600
+    python -m tests.fuzz --target codec --case 1234     # one case again
 
 Each must accept a valid message or give its one kind of error, in bounded time and memory.
 """
@@ -16,7 +16,7 @@ from collections.abc import Callable
 from random import Random
 
 from hushroom.match.conditions import MEGABYTE
-from scripts.fuzzing.targets import TARGETS
+from tests.fuzzing.targets import TARGETS
 
 MOST_BYTES = 64 * MEGABYTE
 MOST_PROCESSOR_SECONDS = 5.0
@@ -31,7 +31,7 @@ def run_case(target: Callable[[Random], str], case: int) -> str:
         peak = tracemalloc.get_traced_memory()[1]
         assert peak < MOST_BYTES, f"it took {peak // MEGABYTE} MB"
     except Exception as error:
-        error.add_note(f"Again: python -m scripts.fuzz --target {target.__name__} --case {case}")
+        error.add_note(f"Again: python -m tests.fuzz --target {target.__name__} --case {case}")
         raise
     finally:
         tracemalloc.stop()

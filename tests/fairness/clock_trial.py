@@ -1,4 +1,4 @@
-"""A bot that uses 20 ms of 50, on an overloaded machine: python -m scripts.fairness.clock
+"""A bot that uses 20 ms of 50, on an overloaded machine: python -m tests.fairness.clock_trial
 
 Its opponent spins three processes, and twice as many tables play as there are cores. The
 exit status is 1 if the bot has a fault.
@@ -16,7 +16,7 @@ from typing import NamedTuple
 from hushroom.isolation.capacity import usable_cores
 from hushroom.results.reader import open_results
 from hushroom.results.transcript import Replay
-from scripts.fairness.entrants import entrant, run_json
+from tests.fairness.entrants import entrant, run_json
 
 DECISIONS = 10_000
 _DECISIONS_PER_GAME = 48

@@ -1,6 +1,6 @@
 """How long a report on very many games takes to build and to open, and how big it is.
 
-    python -m scripts.report_scale FILE... [--games 100000] [--teams 40]
+    python -m tests.report.scale_trial FILE... [--games 100000] [--teams 40]
 
 Each FILE is a small finished competition, such as the demo's, whose games are copied.
 """
@@ -17,7 +17,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from scripts.planted import plant
+from tests.report.planted import plant
 
 _MOST_BUILD_SECONDS, _MOST_MEGABYTES, _MOST_OPEN_SECONDS = 30, 20, 2
 _DRAWN = """() => !document.querySelector('[aria-busy=true], .drawing:empty')

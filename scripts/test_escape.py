@@ -1,5 +1,7 @@
 """The scripts that tune the Escape champion and answer the course's questions."""
 
+import os
+import shutil
 import subprocess
 from collections import defaultdict
 from itertools import count, islice
@@ -16,7 +18,10 @@ from scripts.escape import tune
 from scripts.escape.compiler import build
 from scripts.escape.measure import mean, time_to_escape, turns
 from scripts.questions.exact import lower_bound, random_time
-from tests.support import require
+
+needs_compiler = pytest.mark.skipif(
+    not shutil.which("c++") and not os.environ.get("CI"), reason="needs c++, which is not installed"
+)
 
 
 @pytest.mark.parametrize("players", [3, 4])
@@ -35,8 +40,8 @@ def test_the_lower_bound_grows_like_a_logarithm():
     assert lower_bound(4000) - lower_bound(400) == pytest.approx(np.log(10), abs=0.1)
 
 
+@needs_compiler
 def test_the_learner_plays_the_same_strategy_as_the_bot(tmp_path):
-    require("c++")
     command = [build("learn_weights", tmp_path), "4", "1", "20000", "0", WEIGHTS / "4.txt"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert done.stdout == (WEIGHTS / "4.txt").read_text()
@@ -54,7 +59,6 @@ def test_the_tuner_only_tries_plans_that_can_end_a_game():
 
 @pytest.fixture(scope="module")
 def play_relay(tmp_path_factory):
-    require("c++")
     return build("play_relay", tmp_path_factory.mktemp("relay"))
 
 
@@ -93,6 +97,7 @@ def turns_of_the_bot(players, plan, seeds):
             return turn
 
 
+@needs_compiler
 @pytest.mark.parametrize("plan", [PLANS[0], PLANS[max(PLANS)]])
 def test_the_simulator_plays_the_same_games_as_the_bot(play_relay, plan):
     seeds = count(1)
@@ -101,6 +106,7 @@ def test_the_simulator_plays_the_same_games_as_the_bot(play_relay, plan):
     assert fast == [turns_of_the_bot(60, plan, seeds) for _ in range(8)]
 
 
+@needs_compiler
 def test_the_tuner_moves_the_plan(play_relay):
     with tune.simulator(play_relay, 12) as room:
         assert tune.search(room, batches=4, games=10) != PLANS[0]

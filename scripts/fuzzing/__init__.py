@@ -1,1 +1,0 @@
-"""The fuzzer. Run it with scripts/fuzz.py."""

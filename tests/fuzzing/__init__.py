@@ -1,0 +1,1 @@
+"""The fuzzer. Run it with tests/fuzz.py."""
