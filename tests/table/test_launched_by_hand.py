@@ -42,9 +42,11 @@ def referee():
 def connect():
     with zmq.Context() as context, ExitStack() as sockets:
 
-        def dealer(variables, **hello):
+        def dealer(variables, identity=None, **hello):
             peer = sockets.enter_context(context.socket(zmq.DEALER))
             peer.rcvtimeo, peer.linger = 60_000, 0
+            if identity:
+                peer.identity = identity
             if "HUSHROOM_CURVE_SERVER_KEY" in variables:
                 for name in ("server", "public", "secret"):
                     key = variables[f"HUSHROOM_CURVE_{name.upper()}_KEY"]
@@ -129,6 +131,24 @@ def test_a_refused_bot_is_told_why_and_a_lost_one_may_return(referee, connect, l
         "protocol",
     ]
     assert "hung up" in games[0]["faults"][0]["message"] and games[3] == ESCAPED
+
+
+@both_ways
+def test_a_relaunched_bot_may_reuse_its_identity(referee, connect, listen):
+    process = referee(*ALONE, "--games", 3, *listen)
+    variables = next_variables(process)
+    refused = connect(variables, b"mine", token="x")  # it stays connected throughout
+    receive(refused, "bye")
+    with connect(variables, b"mine") as old:
+        receive(old, "act")
+        new = connect(variables, b"mine")
+        while listen and recv_monitor_message(new.news)["event"] != zmq.EVENT_HANDSHAKE_SUCCEEDED:
+            pass
+    assert msgpack.unpackb(new.recv())["type"] == "start"
+    grab(new)
+    grab(new)
+    first, *later = games_of(process)
+    assert [fault["kind"] for fault in first["faults"]] == ["crash"] and later == [ESCAPED] * 2
 
 
 def test_only_its_own_key_opens_a_seat_and_strangers_disturb_nobody(referee, connect):

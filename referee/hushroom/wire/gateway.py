@@ -7,6 +7,7 @@ one seat its game and no more.
 It reads a line of JSON, answers with its port and keys, and stops at the end of its input.
 """
 
+import itertools
 import json
 import resource
 import socket
@@ -31,6 +32,8 @@ _GONE = -1
 
 
 class _Caller(NamedTuple):
+    identity: bytes
+    """The bot may choose it, so two connections may have the same."""
     descriptor: int
     """Of its TCP connection: libzmq reports a hang-up by that alone."""
     inner: "zmq.Socket[bytes]"
@@ -40,13 +43,16 @@ class Gateway:
     def __init__(self, context: "zmq.Context[Any]", path: str, keys: dict[str, str]) -> None:
         self._context, self._path = context, path
         self._admitted_key = z85.decode(keys["public"].encode())
-        self._callers: dict[bytes, _Caller] = {}
+        self._callers: dict[str, _Caller] = {}
+        """By the user id that each connection gets when its key is checked."""
+        self._user_ids = itertools.count()
         self._connected: set[int] = set()
         self._guard = context.socket(zmq.REP)
         self._guard.bind("inproc://zeromq.zap.01")
         self._outer = outer = context.socket(zmq.ROUTER)
         outer.curve_server, outer.curve_secretkey = True, keys["server_secret"].encode()
         outer.router_mandatory = True
+        outer.router_handover = True  # or libzmq ignores, for good, a peer whose identity is taken
         outer.maxmsgsize, outer.handshake_ivl = _LARGEST_FRAME, _HANDSHAKE_MS
         # Not heartbeats, which a bot that is stopped in a debugger would miss.
         outer.tcp_keepalive, outer.tcp_keepalive_idle, outer.tcp_keepalive_intvl = 1, 10, 5
@@ -75,19 +81,20 @@ class Gateway:
         if self._guard.poll(0):
             self._check_key()
         self._follow_connections()
-        for identity, caller in [*self._callers.items()]:
-            self._relay_outward(identity, caller)
-        self._relay_inward()
+        self._relay_inward()  # first, to learn whose identity has been taken over
+        for user in self._callers:
+            self._relay_outward(user)
         if not self._outer.poll(0):  # a hang-up comes after everything that was sent before it
-            for identity, caller in [*self._callers.items()]:
+            for user, caller in [*self._callers.items()]:
                 if caller.descriptor == _GONE:
-                    self._hang_up(identity)
+                    self._hang_up(user)
 
     def _check_key(self) -> None:
         """Answer one request of ZeroMQ's authentication protocol (RFC 27)."""
         version, request, *_, mechanism, key = self._guard.recv_multipart()
         status = b"200" if (mechanism, key) == (b"CURVE", self._admitted_key) else b"400"
-        self._guard.send_multipart([version, request, status, b"", b"", b""])
+        user = b"%d" % next(self._user_ids)
+        self._guard.send_multipart([version, request, status, b"", user, b""])
 
     def _follow_connections(self) -> None:
         while self._monitor.poll(0):
@@ -97,40 +104,48 @@ class Gateway:
                 self._connected.add(descriptor)
                 continue
             self._connected.discard(descriptor)
-            for identity, caller in [*self._callers.items()]:
+            for user, caller in self._callers.items():
                 if caller.descriptor == descriptor:
-                    self._callers[identity] = caller._replace(descriptor=_GONE)
+                    self._mark_gone(user)
 
     def _relay_inward(self) -> None:
         for _ in range(_RELAYED_AT_ONCE):
             if not self._outer.poll(0):
                 return
             sender, *frames = self._outer.recv_multipart(copy=False)
-            caller = self._callers.get(sender.bytes) or self._connect(sender.bytes, frames[0])
+            user = str(frames[0].get("User-Id"))
+            caller = self._callers.get(user) or self._connect(user, sender.bytes, frames[0])
             # A full queue means that the referee has stopped reading a flood.
             if caller.inner.poll(0, zmq.POLLOUT):
                 caller.inner.send_multipart(frames)
 
-    def _relay_outward(self, identity: bytes, caller: _Caller) -> None:
-        while caller.inner.poll(0):
+    def _relay_outward(self, user: str) -> None:
+        identity, descriptor, inner = self._callers[user]
+        while descriptor != _GONE and inner.poll(0):
             try:
-                self._outer.send_multipart([identity, caller.inner.recv()], zmq.NOBLOCK)
+                self._outer.send_multipart([identity, inner.recv()], zmq.NOBLOCK)
             except zmq.ZMQError:  # it has gone, or has long stopped reading
-                self._callers[identity] = caller._replace(descriptor=_GONE)
+                self._mark_gone(user)
                 return
 
-    def _connect(self, identity: bytes, first: zmq.Frame) -> _Caller:
+    def _connect(self, user: str, identity: bytes, first: zmq.Frame) -> _Caller:
         self._follow_connections()  # or an earlier holder of its descriptor could hang it up
+        for earlier, caller in self._callers.items():
+            if caller.identity == identity:
+                self._mark_gone(earlier)
         descriptor: Any = first.get(zmq.SRCFD)
         inner = self._context.socket(zmq.DEALER)
         inner.connect(f"ipc://{self._path}")
         self._poller.register(inner, zmq.POLLIN)
         is_there = descriptor in self._connected
-        self._callers[identity] = _Caller(descriptor if is_there else _GONE, inner)
-        return self._callers[identity]
+        self._callers[user] = _Caller(identity, descriptor if is_there else _GONE, inner)
+        return self._callers[user]
 
-    def _hang_up(self, identity: bytes) -> None:
-        inner = self._callers.pop(identity).inner
+    def _mark_gone(self, user: str) -> None:
+        self._callers[user] = self._callers[user]._replace(descriptor=_GONE)
+
+    def _hang_up(self, user: str) -> None:
+        inner = self._callers.pop(user).inner
         self._poller.unregister(inner)
         inner.close(_LAST_WORDS_MS)
 
