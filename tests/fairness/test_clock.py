@@ -74,3 +74,30 @@ def test_where_waiting_cannot_be_measured_the_wall_clock_is_used_and_named(tmp_p
     assert played["clock"] == "wall"
     assert {(0, 2, "timeout"), (2, 2, "timeout")} <= set(faults)
     assert "Clock: wall" in hushroom("standings", tmp_path / "out.hushroom").stdout
+
+
+def test_a_wait_in_the_kernel_stays_free_beside_a_sleep(tmp_path, fair_clock):
+    # Until its child has opened the pipe, posix_spawn is in the state of a wait for the disk.
+    bot = """
+        import os, time
+        from hushroom_sdk import EscapeBot
+
+        def wait():
+            os.mkfifo(pipe := os.path.expanduser("~/pipe"))
+            os.posix_spawnp("sh", ["sh", "-c", 'sleep 0.6; : >"$0"', pipe], os.environ)
+            reading = (os.POSIX_SPAWN_OPEN, 0, pipe, os.O_RDONLY, 0)
+            os.posix_spawnp("true", ["true"], os.environ, file_actions=[reading])
+
+        class Waiter(EscapeBot):
+            def grab(self, turn):
+                for seconds in STEPS:
+                    time.sleep(seconds) if seconds else wait()
+                return 1
+
+        Waiter.run()
+    """
+    flags = ("--players", 1, "--move-time", 0.5, "--setup-time", 0, "--max-turns", 1)
+    for steps, faults in [([0, 0.15], []), ([0.15, 0], []), ([0, 1.5], ["timeout"])]:
+        file = write(tmp_path / "bot.py", bot.replace("STEPS", str(steps)))
+        (game,) = hushroom_json("play", "escape", file, *flags)["games"]
+        assert [fault["kind"] for fault in game["faults"]] == faults

@@ -8,6 +8,8 @@ import time
 
 from hushroom.isolation.tree import ProcessTree, Survey
 
+_LONGEST_SPLIT_NS = 50_000_000  # if looks are further apart than this, the referee was held up
+
 
 class WallClock:
     """For seats that were launched by hand, and for systems that can't tell sleep from waiting."""
@@ -49,6 +51,7 @@ class FairClock(WallClock):
         assert survey is not None
         if not self._last_look:
             self._last_look, self._cpu_at_look, self._unexplained = asked_at, self._cpu_at_start, 0
+            self._was_asleep = self._was_blocked = False
         idle = now - self._last_look - (survey.cpu_ns - self._cpu_at_look) - survey.waited_ns
         self._last_look, self._cpu_at_look = now, survey.cpu_ns
         # The kernel reports a wait only when it is over, so idle time is not called sleep until
@@ -56,9 +59,16 @@ class FairClock(WallClock):
         if survey.threads_ended:
             self._unexplained = 0
         self._unexplained = max(0, self._unexplained + idle)
-        if not survey.runnable:
+        asleep = not (survey.runnable or survey.blocked)
+        if asleep and not self._was_blocked:
             self._slept += self._unexplained
-            self._unexplained = 0
+        elif asleep or (self._was_asleep and not survey.runnable):
+            # The kernel does not time waits for the disk. One began or ended since the last look,
+            # at the halfway point on average.
+            self._slept += min(max(0, idle), self._unexplained, _LONGEST_SPLIT_NS) // 2
+        if asleep or survey.blocked:
+            self._unexplained, self._was_blocked = 0, survey.blocked
+        self._was_asleep = asleep
         return survey.cpu_ns - self._cpu_at_start + self._slept
 
     def stop(self, allowed: int | None) -> int:

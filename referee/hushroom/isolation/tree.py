@@ -27,6 +27,8 @@ class Survey(NamedTuple):
     runnable: bool = False
     threads_ended: bool = False
     """If so, their waiting is missing from `waited_ns`."""
+    blocked: bool = False
+    """Whether a thread waits for the disk or the kernel, which is not the bot's doing."""
 
 
 @cache
@@ -162,22 +164,21 @@ class LinuxTree(ProcessTree):
         sizes = len(own_pids), len(self._tasks) - self._wrappers, memory, self._cpu_ns
         return Survey(*sizes, *self._scheduling()) if scheduling else Survey(*sizes)
 
-    def _scheduling(self) -> tuple[int, bool, bool]:
+    def _scheduling(self) -> tuple[int, bool, bool, bool]:
         waits: dict[int, int] = {}
-        waited, runnable = 0, False
+        waited, states = 0, set()
         for pid, thread in self._tasks:
             task = f"/proc/{pid}/task/{thread}"
             try:
-                # D is a wait for the disk or the kernel, which is no more the bot's doing.
-                runnable = runnable or _stat(f"{task}/stat")[0] in (b"R", b"D")
+                states.add(_stat(f"{task}/stat")[0])
                 waits[thread] = int(_read(f"{task}/schedstat").split()[1])
             except (OSError, IndexError):
-                runnable = True  # it ended just now, so it was running
+                states.add(b"R")  # it ended just now, so it was running
                 continue
             waited += waits[thread] - self._waits_seen.pop(thread, 0)
         threads_ended = bool(self._waits_seen)
         self._waits_seen = waits
-        return waited, runnable, threads_ended
+        return waited, b"R" in states, threads_ended, b"D" in states
 
 
 def _cpu_clock(pid: int) -> int:
