@@ -1,8 +1,10 @@
 """Opening a results file: whose it is, which format it has, and who may write to it."""
 
+import errno
 import fcntl
 import os
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -13,7 +15,15 @@ FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"Hush")
 SIDE_FILE_ENDINGS = (".lock", "-wal", "-shm", "-journal")
 _BUSY_SECONDS = 60
-_OUT_OF_SPACE = ("SQLITE_FULL", "SQLITE_IOERR")
+_LOG_BYTES = 4 * 2**20  # SQLite empties its log at about this size
+_NO_SHARED_MEMORY = "SQLITE_IOERR_SHM"
+_MAY_LACK_ROOM = (
+    "SQLITE_IOERR_WRITE",
+    "SQLITE_IOERR_FSYNC",
+    "SQLITE_IOERR_SHMSIZE",
+    "SQLITE_CANTOPEN",
+)
+_NO_LOCKS = "its file system cannot lock files. Keep the results on a local disk."
 
 
 @contextmanager
@@ -44,6 +54,7 @@ def connect_to_write(path: Path) -> Iterator[sqlite3.Connection]:
         if is_new:
             path.touch(0o600)  # it holds the seed and every team's code
         try:
+            _run_or_drop_log(path, "PRAGMA schema_version")  # a killed run may have left a log
             with closing(_connect(path, "rw")) as connection:
                 _is_ours(connection, path)
                 yield connection
@@ -72,13 +83,35 @@ def create(connection: sqlite3.Connection) -> None:
 
 
 def allow_readers(connection: sqlite3.Connection) -> None:
-    """With a write-ahead log, neither a reader nor a kill at any moment disturbs the file."""
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA synchronous = NORMAL")
+    """With a write-ahead log, neither a reader nor a kill at any moment disturbs the file.
+
+    Where there can be none, a rollback journal is as safe, but readers and the writer take turns.
+    """
+    (name,) = connection.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()
+    _run_or_drop_log(Path(os.fsdecode(name)), "PRAGMA journal_mode = WAL; PRAGMA schema_version")
+    connection.execute("PRAGMA schema_version")  # it learns the mode by reading
+    if connection.execute("PRAGMA journal_mode").fetchone()[0] == "wal":
+        connection.execute("PRAGMA synchronous = NORMAL")
+
+
+def _run_or_drop_log(path: Path, script: str) -> None:
+    """A log needs shared memory. If the file system has none, go back to a rollback journal."""
+    try:
+        with closing(_connect(path, "rw")) as connection:
+            connection.executescript(script)
+    except sqlite3.OperationalError as error:
+        if not error.sqlite_errorname.startswith(_NO_SHARED_MEMORY):
+            raise
+        with closing(_connect(path, "rw")) as connection:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # which needs no shared memory
+            _is_ours(connection, path)
+            connection.execute("PRAGMA journal_mode = DELETE")
+            Path(f"{path.resolve()}-shm").unlink(missing_ok=True)
 
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", _BUSY_SECONDS, uri=True)
+    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    return sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True)
 
 
 def _is_ours(connection: sqlite3.Connection, path: Path) -> bool:
@@ -125,6 +158,9 @@ def _lock(path: Path) -> Iterator[None]:
                 f"{path} is in use: another hushroom is writing to it. Wait for that one to "
                 "finish, or stop it. `hushroom standings` works meanwhile."
             ) from None
+        except OSError:
+            os.close(descriptor)
+            raise HushroomError(f"Cannot use {path}: {_NO_LOCKS}") from None
         if os.fstat(descriptor).st_nlink:
             break
         os.close(descriptor)  # its last holder removed it just as we opened it
@@ -144,14 +180,51 @@ def _explained(path: Path) -> Iterator[None]:
         name = getattr(error, "sqlite_errorname", "")
         if name == "SQLITE_NOTADB":
             raise _not_ours(path) from None
-        if name.startswith(_OUT_OF_SPACE):
-            raise HushroomError(
-                f"Cannot write to {path}: the disk is full, or failing ({error}). What was stored "
-                "is whole. Free some space, and run the same command again."
-            ) from None
         if name.startswith("SQLITE_CORRUPT"):
             raise InputError(f"{path} is damaged or cut short. Copy it again, whole.") from None
-        raise HushroomError(f"Cannot use {path}: {error}. Check its permissions.") from None
+        raise HushroomError(f"Cannot use {path}: {_cause(path, name, str(error))}") from None
+
+
+def _cause(path: Path, name: str, text: str) -> str:
+    """With its remedy. `name` is SQLite's for the error."""
+    again = "run the same command again."
+    if name == "SQLITE_FULL":
+        return f"the disk is full. What was stored is whole. Free some space, and {again}"
+    if name in _MAY_LACK_ROOM and (limit := _lack_of_room(path)):
+        return (
+            f"the disk is full, or your share of it is ({limit}). What was stored is whole. "
+            f"Free some space or raise the limit, and {again}"
+        )
+    if name.startswith(_NO_SHARED_MEMORY):
+        return (
+            "its file system does not support SQLite's write-ahead log. Copy it to a local disk, "
+            f"with {path.name}-wal if there is one, or resume its competition here."
+        )
+    if name.startswith("SQLITE_IOERR") and name.endswith("LOCK"):
+        return _NO_LOCKS
+    if name.startswith("SQLITE_IOERR"):
+        return (
+            f"its disk or network share failed ({name}). "
+            f"Check that, or copy the results to another disk, and {again}"
+        )
+    if name.startswith("SQLITE_BUSY"):
+        return f"another program kept it locked for {_BUSY_SECONDS} s. Let that finish, and {again}"
+    if name == "SQLITE_READONLY_ROLLBACK":
+        return "its competition was stopped while writing. Resume that, which repairs the file."
+    return f"{text}. Check its permissions."
+
+
+def _lack_of_room(path: Path) -> str | None:
+    """SQLite does not pass on why a write failed, so try one like it."""
+    size = path.stat().st_size if path.exists() else 0
+    try:
+        with tempfile.TemporaryFile(dir=path.parent) as trial:
+            os.pwrite(trial.fileno(), bytes(2**16), size + _LOG_BYTES)
+            os.fsync(trial.fileno())
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            return error.strerror
+    return None
 
 
 def _not_ours(path: Path) -> InputError:
