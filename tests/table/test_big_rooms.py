@@ -35,7 +35,7 @@ def test_a_low_hard_limit_is_refused_with_the_remedy():
 
 
 def test_memory_bounds_the_room_and_the_workers(monkeypatch):
-    monkeypatch.setattr(capacity, "_cgroup_number", lambda name: 2**28 * ("memory" in name))
+    monkeypatch.setattr(capacity.cgroups, "free_memory", lambda: 2**28)
     assert capacity.workers_that_fit(10, wanted=8) == 2
     with pytest.raises(InputError, match="256 MB of free memory"):
         capacity.workers_that_fit(50, wanted=1)

@@ -6,7 +6,15 @@ import subprocess
 from importlib.metadata import PackageNotFoundError, version
 from typing import NamedTuple
 
-from hushroom.isolation.capacity import Bound, descriptor_bound, shared_bounds, usable_cores
+from hushroom.errors import HushroomError
+from hushroom.isolation import cgroups, temporary
+from hushroom.isolation.capacity import (
+    Bound,
+    default_workers,
+    descriptor_bound,
+    shared_bounds,
+    usable_cores,
+)
 from hushroom.isolation.sandbox import lacking_options, sandbox_problem
 from hushroom.isolation.tree import can_measure_waiting
 from hushroom.running.cluster import INSTALL_DASK
@@ -33,7 +41,8 @@ class Finding(NamedTuple):
 
 
 def findings() -> list[Finding]:
-    return [_sandbox(), _clock(), _seats(), *map(_language, _TOOLS), _curve(), _dask()]
+    machine = [_sandbox(), _clock(), _seats(), _temporary_folder()]
+    return [*machine, *map(_language, _TOOLS), _curve(), _dask()]
 
 
 def seat_bound() -> Bound:
@@ -65,8 +74,22 @@ def _clock() -> Finding:
 def _seats() -> Finding:
     bound, cores = seat_bound(), counted(len(usable_cores()), "core")
     found = f"{bound.seats:,} light Python bots fit in {bound.cause}, on {cores}."
+    if (quota := cgroups.cpu_quota()) and quota < len(usable_cores()):
+        workers = counted(default_workers(), "worker")
+        found += f" A CPU quota allows the time of {quota:.3g}, so the default is {workers}."
     remedy = f"{bound.remedy}, to play a room of {_BIG_ROOM:,}."
     return Finding("seats", found, remedy if bound.seats < _BIG_ROOM else None)
+
+
+def _temporary_folder() -> Finding:
+    try:
+        folder, passed_over = temporary.choose_temporary()
+    except HushroomError as error:
+        found = str(error).removesuffix(f" {temporary.REMEDY}")
+        return Finding("temporary folder", found, temporary.REMEDY)
+    return Finding(
+        "temporary folder", " ".join([f"Bots are built and run in {folder}.", *passed_over])
+    )
 
 
 def _language(language: str) -> Finding:

@@ -1,14 +1,15 @@
-"""How many seats this machine holds."""
+"""How many seats and workers this machine holds."""
 
 import contextlib
+import math
 import os
 import resource
-from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
 from hushroom.errors import InputError
+from hushroom.isolation import cgroups
 from hushroom.match.conditions import MEGABYTE
 
 DESCRIPTORS_PER_SEAT = 3
@@ -16,7 +17,6 @@ SPARE_DESCRIPTORS = 64
 SEAT_BYTES = 12 * MEGABYTE  # a light Python bot with its sandbox
 TASKS_PER_SEAT = 5
 _MOST_DESCRIPTORS = 65_536
-_CGROUP = Path("/sys/fs/cgroup")
 
 
 class Bound(NamedTuple):
@@ -33,7 +33,8 @@ def usable_cores() -> list[int]:
 
 def default_workers() -> int:
     """How many tables this machine can keep busy at once."""
-    return len(usable_cores())
+    cores = len(usable_cores())
+    return min(cores, math.ceil(cgroups.cpu_quota() or cores))
 
 
 def raise_descriptor_limit() -> int:
@@ -61,15 +62,18 @@ def descriptor_bound() -> Bound:
 def shared_bounds() -> list[Bound]:
     """For all rooms together."""
     memory = psutil.virtual_memory().available
-    for name in ("memory.max", "memory/memory.limit_in_bytes"):
-        memory = min(memory, _cgroup_number(name) or memory)
-    cause = f"the {memory // MEGABYTE:,} MB of free memory"
-    bounds = [Bound(memory // SEAT_BYTES, cause, "Close other programs, or use a bigger machine")]
-    own_limit = resource.getrlimit(resource.RLIMIT_NPROC)[0] if os.getuid() else 0
-    for tasks in (own_limit, _cgroup_number("pids.max"), _cgroup_number("pids/pids.max")):
-        if tasks > 0:
-            remedy = "Raise it (`ulimit -u`, or the container's limit on pids)"
-            bounds.append(Bound(tasks // TASKS_PER_SEAT, f"the limit of {tasks:,} threads", remedy))
+    remedy = "Close other programs, or use a bigger machine"
+    if (allowed := cgroups.free_memory()) is not None and allowed < memory:
+        memory, remedy = allowed, "Give this job or container more memory"
+    bounds = [Bound(memory // SEAT_BYTES, f"the {memory // MEGABYTE:,} MB of free memory", remedy)]
+    if os.getuid() and (tasks := resource.getrlimit(resource.RLIMIT_NPROC)[0]) > 0:
+        cause = f"the limit of {tasks:,} threads"
+        bounds.append(Bound(tasks // TASKS_PER_SEAT, cause, "Raise it (`ulimit -u`)"))
+    if (left := cgroups.free_tasks()) is not None:
+        remedy = "Raise this job's or container's limit on pids (TasksMax in systemd)"
+        bounds.append(
+            Bound(left // TASKS_PER_SEAT, f"the allowance of {left:,} more threads", remedy)
+        )
     return bounds
 
 
@@ -87,10 +91,3 @@ def too_big(seats: int, bound: Bound, where: str = "") -> InputError:
         f"A room of {seats:,} does not fit{where}: {bound.cause} allows {bound.seats:,} seats. "
         f"{bound.remedy}, or play a smaller room."
     )
-
-
-def _cgroup_number(name: str) -> int:
-    try:
-        return int((_CGROUP / name).read_text())
-    except (OSError, ValueError):
-        return 0

@@ -12,9 +12,9 @@ from typing import Literal
 from hushroom.errors import HushroomError
 from hushroom.isolation import janitor, runtime
 from hushroom.isolation.sandbox import sandbox_problem
+from hushroom.isolation.temporary import choose_temporary
 
 SandboxMode = Literal["auto", "required", "off"]
-_LONGEST_TEMPORARY_PATH = 60  # a socket's whole path must fit in 103 bytes
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,7 @@ def will_sandbox(mode: SandboxMode) -> bool:
 def open_workspace(mode: SandboxMode, private: Iterable[Path] = ()) -> Iterator[Workspace]:
     """`private` names folders that no seat may see, beside the user's home and this one."""
     sandboxed = will_sandbox(mode)
-    parent = tempfile.gettempdir()
-    parent = parent if len(parent.encode()) <= _LONGEST_TEMPORARY_PATH else "/tmp"
-    root = Path(tempfile.mkdtemp(prefix="hushroom-", dir=parent)).resolve()
+    root = Path(tempfile.mkdtemp(prefix="hushroom-", dir=choose_temporary().folder)).resolve()
     with subprocess.Popen(
         [sys.executable, "-P", janitor.__file__, str(root)],
         stdin=subprocess.PIPE,
