@@ -1,7 +1,7 @@
 # Sourced by the scripts beside it. `prepare EXTRA` makes or updates .venv, with only Python.
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
-venv=$root/.venv
+venv=${HUSHROOM_VENV:-$root/.venv}
 
 find_python() {
     for candidate in ${PYTHON:-} python3 python3.14 python3.13 python3.12 python3.11 python; do

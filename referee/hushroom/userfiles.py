@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import GenericAlias
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from hushroom.errors import InputError
 from hushroom.games import Setting
@@ -95,8 +95,9 @@ def _checked_type(setting: Setting) -> Any:
     is_list = get_origin(setting.type) is list
     item = get_args(setting.type)[0] if is_list else setting.type
     if item in (int, float):
-        bounds = Field(ge=setting.minimum, le=setting.maximum, allow_inf_nan=False)
-        item = Annotated[item, bounds, BeforeValidator(_not_boolean)]
+        bounds = Field(ge=setting.minimum, le=setting.maximum)
+        number = FiniteFloat if item is float else int
+        item = Annotated[number, bounds, BeforeValidator(_not_boolean)]
     elif get_origin(item) is Literal and all(type(each) is str for each in get_args(item)):
         choices = get_args(item)
         item = Annotated[item, BeforeValidator(lambda value: match_spelling(str(value), choices))]
