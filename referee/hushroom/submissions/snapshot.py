@@ -50,7 +50,7 @@ def snapshot_of(
 
 
 def freeze(files: Files, game: Game, workspace: Workspace) -> Snapshot:
-    manifest = for_game(read_manifest(files[FILE_NAME]), game)
+    manifest = for_game(read_manifest(files[FILE_NAME], files), game)
     digest = hashlib.sha256()
     for name, data in sorted(files.items()):
         digest.update(f"{name}\0{len(data)}\0".encode() + data)
