@@ -67,7 +67,7 @@ class Session:
 def _seed_global_generators(seed: int) -> None:
     random.seed(seed + 2**32)  # not the sequence that `self.rng` gives
     numpy = sys.modules.get("numpy")
-    if numpy is not None:
+    if numpy is not None and hasattr(numpy, "ndarray"):  # or it is the bot's own numpy.py
         numpy.random.seed(seed)
 
 

@@ -3,11 +3,12 @@
 import compileall
 import re
 import shlex
-import shutil
 import sys
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+
+from hushroom.isolation.managers import find_program
 
 OUR_PACKAGES = ("hushroom_protocol", "hushroom_sdk", "hushroom_bots")
 PROMISED_LIBRARIES = {"pyzmq": "zmq", "msgpack": "msgpack", "numpy": "numpy", "tqdm": "tqdm"}
@@ -56,10 +57,10 @@ def compile_sdk() -> None:
 def write_shims(folder: Path) -> None:
     """Commands that come first on a seat's PATH."""
     shims = dict.fromkeys(("python", "python3"), shlex.quote(sys.executable))
-    if java := shutil.which("java"):
+    if java := find_program("java"):
         # A JVM sizes its heap and its thread pools for the whole machine unless it is told.
         shims["java"] = (
-            f"{shlex.quote(str(Path(java).resolve()))} -XX:MaxRAM=${{{MEMORY_VARIABLE}:-1024}}m "
+            f"{shlex.quote(str(java.resolve()))} -XX:MaxRAM=${{{MEMORY_VARIABLE}:-1024}}m "
             "-XX:MaxRAMPercentage=65 -XX:ActiveProcessorCount=2 -XX:-UsePerfData"
         )
     folder.mkdir()

@@ -1,7 +1,10 @@
-"""A team's own packages, from its requirements.txt or package.json.
+"""A team's own packages, for Python and for Node.
 
 They are cached by what was asked for. An install sees only that list, unless the list names the
 team's own files, so that no team can change what another is given.
+
+The requirements.txt and package.json at the top must install. Other lists often serve a team's
+editor or its experiments, so those must install only as far as the program imports from them.
 """
 
 import hashlib
@@ -13,79 +16,117 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
+from importlib.machinery import PathFinder
 from pathlib import Path
+from typing import Any
 
 from hushroom.isolation.janitor import remove_folder
 from hushroom.isolation.launch import Program
-from hushroom.isolation.runtime import PROMISED_LIBRARIES
 from hushroom.isolation.workspace import Workspace
-from hushroom.submissions import indexes, toolchains
+from hushroom.submissions import indexes, requirements, toolchains
 from hushroom.submissions.files import Files
+from hushroom.submissions.outline import Outline
 from hushroom.submissions.snapshot import write_files
 from hushroom.submissions.step import run_step
 from hushroom.submissions.unusable import Unusable
 from hushroom.userfiles import decode_text
 
-_OURS = re.compile(r"(-e\s.*(egg=|/))?hushroom([-_]sdk)?(?![\w-]).*", re.IGNORECASE)
-_NAMES_OWN_FILES = re.compile(r"^\s*(-[rcef]|--(requirement|constraint|editable|find-links)|\.)")
+_NAMES_OWN_FILES = re.compile(
+    r"^\s*(-[rcef]|--(requirement|constraint|editable|find-links)|\.)|^[\w./-]+/|\.whl$"
+)
 _LIBRARIES = ".libraries"
 
 
-def python_libraries(files: Files, workspace: Workspace) -> Path | None:
+def python_libraries(outline: Outline, workspace: Workspace) -> tuple[Path, ...]:
     """A folder to put on PYTHONPATH, if the team needs more than every team has."""
-    lines = [line.strip() for line in decode_text(files.get("requirements.txt", b"")).splitlines()]
-    wanted = [
-        line
-        for line in lines
-        if line and line[0] != "#" and line.lower() not in PROMISED_LIBRARIES
-        if not _OURS.fullmatch(line)
-    ]
+    required = requirements.at_the_top(outline.files)
+    others = requirements.elsewhere(outline)
+    title = f"Installing its {' and '.join([requirements.FILE_NAME] * bool(required) + [*others])}"
+    wished = [line for lines in others.values() for line in lines]
+    try:
+        return _pip_install(title, required + wished, outline.files, workspace)
+    except Unusable as problem:
+        if not wished:
+            raise
+        imports = outline.imports()
+        used = [line for line in wished if requirements.module_of(line) in imports]
+        for fewer in ([used] if used and used != wished else []) + [[]]:
+            with suppress(Unusable):
+                libraries = _pip_install(title, required + fewer, outline.files, workspace)
+                path = [*map(str, libraries), *sys.path]
+                if all(PathFinder.find_spec(name, path) for name in imports):
+                    return libraries
+        raise problem from None
+
+
+def _pip_install(
+    title: str, wanted: list[str], files: Files, workspace: Workspace
+) -> tuple[Path, ...]:
     if not wanted:
-        return None
-    local = any(
-        _NAMES_OWN_FILES.match(line) or re.search(r"^[\w./-]+/|\.whl$", line) for line in wanted
-    )
-    inputs = (files if local else {}) | {"requirements.txt": "\n".join(wanted).encode()}
+        return ()
+    local = any(map(_NAMES_OWN_FILES.search, wanted))
+    inputs = (files if local else {}) | {requirements.FILE_NAME: "\n".join(wanted).encode()}
 
     def install(folder: Path) -> None:
         options = ("--target", _LIBRARIES, "--no-input", "--disable-pip-version-check", "--quiet")
-        command = (*indexes.pip_command(), "install", *options, "-r", "requirements.txt")
+        command = (*indexes.pip_command(), "install", *options, "-r", requirements.FILE_NAME)
         variables = indexes.pip_variables() | {"PIP_ROOT_USER_ACTION": "ignore"}
         run_step(
-            "Installing its requirements.txt",
+            title,
             Program("", command, folder),
             workspace,
             variables=variables,
             network_files=indexes.files_named_in(variables.values()),
         )
 
-    return _cached(inputs, _LIBRARIES, install, workspace)
+    return (_cached(inputs, _LIBRARIES, install, workspace),)
 
 
-def node_modules(files: Files, workspace: Workspace) -> Path | None:
+def node_modules(outline: Outline, workspace: Workspace) -> dict[str, Path]:
+    """What to link as node_modules, by the folder of the bot's that gets the link."""
+    installed = {}
+    for name in outline.lists_named("package.json"):
+        place = name[: -len("package.json")]
+        files = {n.removeprefix(place): d for n, d in outline.files.items() if n.startswith(place)}
+        package: dict[str, Any] = {}
+        try:
+            package = _read_package(name, outline.files[name])
+            if package["dependencies"]:
+                installed[place] = _npm_install(name, package, files, workspace)
+        except Unusable:
+            if name == "package.json" or any(map(outline.quotes, package.get("dependencies", ()))):
+                raise
+    return installed
+
+
+def _read_package(name: str, data: bytes) -> dict[str, Any]:
     try:
-        package = json.loads(decode_text(files.get("package.json", b"{}")))
+        package = json.loads(decode_text(data))
         dependencies = {**package.get("dependencies", {}), **package.get("devDependencies", {})}
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise Unusable(f"Its package.json is not valid: {error}.") from None
-    if not dependencies:
-        return None
+        raise Unusable(f"Its {name} is not valid: {error}.") from None
+    return {"dependencies": dependencies, "overrides": package.get("overrides", {})}
+
+
+def _npm_install(name: str, package: dict[str, Any], files: Files, workspace: Workspace) -> Path:
     if shutil.which("npm") is None:
-        raise Unusable(f"Its package.json needs npm. {toolchains.install_hint('npm')}")
-    local = any(str(source).startswith(("file:", ".")) for source in dependencies.values())
-    inputs = {name: data for name, data in files.items() if local or name == "package-lock.json"}
-    wanted = {"dependencies": dependencies, "overrides": package.get("overrides", {})}
-    inputs["package.json"] = json.dumps(wanted, sort_keys=True).encode()
+        raise Unusable(f"Its {name} needs npm. {toolchains.install_hint('npm')}")
+    local = any(
+        str(source).startswith(("file:", ".")) for source in package["dependencies"].values()
+    )
+    inputs = {each: data for each, data in files.items() if local or each == "package-lock.json"}
+    inputs["package.json"] = json.dumps(package, sort_keys=True).encode()
 
     def install(folder: Path) -> None:
         settings = indexes.npm_settings()
         (folder / ".npmrc").write_text(settings)
         options = ("--no-audit", "--no-fund", "--no-update-notifier", "--install-links")
-        path, reads = toolchains.folders_for(["node", "npm"])
+        tools = toolchains.toolchain_for(["node", "npm"])
         variables = indexes.network_variables()
         run_step(
-            "Installing its package.json",
-            Program("", ("npm", "install", *options), folder, tuple(reads), tuple(path)),
+            f"Installing its {name}",
+            Program("", ("npm", "install", *options), folder, tools.reads, tools.path),
             workspace,
             variables=variables,
             network_files=indexes.files_named_in([settings, *variables.values()]),

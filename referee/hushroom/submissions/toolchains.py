@@ -4,8 +4,11 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
+
+from hushroom.isolation import managers
 
 _JDK = ("default-jdk-headless", "openjdk")
 _NODE = ("nodejs npm", "node")
@@ -21,8 +24,22 @@ _PACKAGES = {
     "zmq.h": ("libzmq3-dev", "zeromq"),
     "msgpack.h": ("libmsgpack-dev", "msgpack"),
 }
-_PYTHONS = ("python", "python3")
+KNOWN_TOOLS = frozenset(_PACKAGES)
+PYTHONS = ("python", "python3")
+_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "boot", "jmods", "pyvenv.cfg")
+# Go, Zig and .NET have layouts of their own. Each is known by one path in it.
+_OWN_PARTS = {
+    "pkg/tool": ("pkg", "src", "go.env", "VERSION"),
+    "lib/std/std.zig": ("lib",),
+    "host/fxr": ("host", "sdk", "sdk-manifests", "shared", "packs"),
+}
 _NOT_FOUND = re.compile(r"([\w.+-]+): (?:command )?not found|([\w.+-]+): No such file or directory")
+
+
+class Toolchain(NamedTuple):
+    path: tuple[Path, ...]
+    reads: tuple[Path, ...]
+    variables: tuple[tuple[str, str], ...]
 
 
 def install_hint(program: str) -> str:
@@ -38,39 +55,70 @@ def missing_tool_in(output: str) -> str | None:
     return next((name for name in names if name in _PACKAGES), None)
 
 
-def programs_in(command: Sequence[str], folder: Path) -> list[str]:
-    """The programs from outside the bot's folder that a command is likely to start."""
-    if not command:
-        return []
-    words, script = [command[0]], command[2] if tuple(command[:2]) == ("sh", "-ec") else ""
-    own = [folder / word for word in command[:2] if not os.path.isabs(word)]
-    for path in filter(os.path.isfile, own):
-        with path.open("rb") as file:
-            text = file.read(8192).decode(errors="replace")
-        if text.startswith("#!") or path.suffix == ".sh":
-            script += text
-    if script.startswith("#!") and "/" in command[0]:
-        words += script[2:].partition("\n")[0].split()[:2]
-    words += [word for word in re.findall(r"[\w+-]+", script) if word in _PACKAGES]
-    local = re.compile(r"[^/].*/.*|-.*")
-    return [w for w in dict.fromkeys(words) if w not in _PYTHONS and not local.fullmatch(w)]
-
-
-def folders_for(programs: Iterable[str]) -> tuple[list[Path], list[Path]]:
-    """For toolchains kept in places such as ~/.nvm or /opt: the PATH, and what must be visible."""
-    path, reads = [], []
-    for found in filter(None, map(shutil.which, programs)):
-        link = Path(found).absolute()
-        path.append(link.parent)
-        for binary in (link, link.resolve()):
-            prefix = binary.parent.parent
-            if binary.parent.name == "bin" and prefix not in (Path.home(), Path("/")):
-                parts = ("bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg")
-                reads += [prefix / part for part in parts if (prefix / part).exists()]
-            elif binary.parent != Path("/bin"):
-                reads.append(binary)
-    return list(dict.fromkeys(path)), list(dict.fromkeys(reads))
+def toolchain_for(programs: Iterable[str]) -> Toolchain:
+    """What these programs need, if they are kept in places such as ~/.nvm or /opt."""
+    names = list(dict.fromkeys(programs))
+    places: dict[Path, list[Path]] = {}
+    reads: list[Path] = []
+    variables: dict[str, str] = {}
+    for name in names:
+        if (link := managers.find_program(name)) is None:
+            continue
+        real = link.resolve()
+        names += [needed for needed in _interpreters(real) if needed not in names]
+        parts = [part for hop in _hops(link) for part in _installation(hop)]
+        reads += parts
+        # A link that is shown by itself becomes a copy, which cannot find the rest of its kit.
+        folder = real.parent if link in parts and real.name == link.name else link.parent
+        places.setdefault(Path(shutil.which(name) or name).parent, []).append(folder)
+        proxied = managers.proxy_needs(link)
+        reads += proxied.reads
+        variables |= proxied.variables | _home_variables(real)
+    order = {Path(folder): rank for rank, folder in reversed([*enumerate(os.get_exec_path())])}
+    path = [each for at in sorted(places, key=lambda at: order.get(at, -1)) for each in places[at]]
+    reads = [each for each in reads if not Path.home().resolve().is_relative_to(each.resolve())]
+    return Toolchain((*dict.fromkeys(path),), (*dict.fromkeys(reads),), (*variables.items(),))
 
 
 def shown(command: Sequence[str]) -> str:
     return command[2].strip() if tuple(command[:2]) == ("sh", "-ec") else shlex.join(command)
+
+
+def _interpreters(program: Path) -> list[str]:
+    """What a tool that is only a script starts, as `tsc` does node and `kotlinc` does java."""
+    text = managers.script_text(program)
+    words = text[2:].partition("\n")[0].split()[:2] + ["java"] * ("JAVA_HOME" in text)
+    return [word for word in words if word[0] != "-" and word not in PYTHONS]
+
+
+def _hops(link: Path) -> Iterator[Path]:
+    """Each name on the way from a link to its file."""
+    yield link.resolve()
+    yield link
+    while link.is_symlink():
+        link = Path(os.path.normpath(link.parent.resolve() / link.readlink()))
+        yield link
+
+
+def _installation(program: Path) -> list[Path]:
+    """Never the whole of its folder, where people also keep their credentials and their work."""
+    folder = program.parent
+    prefix = folder.parent if folder.name == "bin" else folder
+    if folder == Path("/bin"):
+        return []
+    if prefix.resolve() in (Path.home().resolve(), Path("/")):
+        return [program]
+    parts = [*_PARTS, f"share/{program.name}", f"etc/{program.name}"] if prefix != folder else []
+    parts += [part for mark, own in _OWN_PARTS.items() if (prefix / mark).exists() for part in own]
+    found = [prefix / part for part in parts if (prefix / part).exists()]
+    return found if prefix != folder else [program, *found]
+
+
+def _home_variables(program: Path) -> dict[str, str]:
+    """Those such as GOROOT and JAVA_HOME, where they name this very installation."""
+    stem = "JAVA" if program.name in ("javac", "jar") else program.name.upper()
+    home = program.parent.parent if program.parent.name == "bin" else program.parent
+    names = (f"{stem}_HOME", f"{stem}_ROOT", f"{stem}ROOT")
+    return {
+        n: str(home) for n in names if n in os.environ and Path(os.environ[n]).resolve() == home
+    }
