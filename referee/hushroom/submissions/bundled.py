@@ -1,14 +1,19 @@
 """The bots that come with Hushroom. They are found as files, and never imported."""
 
+import ast
 import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 
+from hushroom.games.python_source import syntax_nodes
 from hushroom.isolation.runtime import package_folder
 from hushroom.submissions.files import Files
 from hushroom.submissions.manifest import FILE_NAME, manifest_for
 
 _PACKAGE = "hushroom_bots"
 _SOURCE_LINE = b"# source sha256 "
+# In some results files a hash covers only the bot's own file. Its helpers then had this digest.
+_HELPERS_ONCE_LEFT_OUT = "eca8a1ada8ef03b8bc48017e580e33b5dd8aba9dd0376604abc380b12efc3bd4"
 
 
 def bundled_names(game: str) -> list[str]:
@@ -16,24 +21,83 @@ def bundled_names(game: str) -> list[str]:
 
 
 def bundled_files(game: str, name: str) -> Files:
-    """A bot folder that runs it. Its hash changes when the bot's code does."""
+    """A bot folder that runs it. Its hash changes when the bot's code does, or what it imports."""
     source = _sources(game)[name]
-    digest = hashlib.sha256()
-    for path in [source] if source.is_file() else sorted(source.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
-            digest.update(path.read_bytes())
-    module = f"{_PACKAGE}.{source.parent.name}.{source.stem}"
-    comment = _SOURCE_LINE + f"{digest.hexdigest()}\n".encode()
-    return {FILE_NAME: comment + manifest_for("python", "-m", module)}
+    return _folder(source, _own_files(source) + _helpers(source))
+
+
+def is_same_code(game: str, earlier: Files, files: Files) -> bool:
+    """Whether both run one bundled bot, and the earlier only left its helpers out of its hash."""
+    return files.keys() == {FILE_NAME} and any(
+        earlier == _folder(source, _own_files(source))
+        and files == bundled_files(game, name)
+        and _digest(_helpers(source)) == _HELPERS_ONCE_LEFT_OUT
+        for name, source in _sources(game).items()
+    )
 
 
 def is_another_version(game: str, files: Files) -> bool:
     """Whether this folder only runs a bundled bot, whose code was not what it is now."""
     if files.keys() != {FILE_NAME} or not files[FILE_NAME].startswith(_SOURCE_LINE):
         return False
-    source_line, _, manifest = files[FILE_NAME].partition(b"\n")
-    current = (bundled_files(game, name)[FILE_NAME].partition(b"\n") for name in _sources(game))
-    return any(manifest == same and source_line != line for line, _, same in current)
+    manifest = files[FILE_NAME].partition(b"\n")[2]
+    return any(
+        manifest == current[FILE_NAME].partition(b"\n")[2]
+        and not (files == current or is_same_code(game, files, current))
+        for current in (bundled_files(game, name) for name in _sources(game))
+    )
+
+
+def _folder(source: Path, hashed: list[Path]) -> Files:
+    module = f"{_PACKAGE}.{source.parent.name}.{source.stem}"
+    comment = _SOURCE_LINE + f"{_digest(hashed)}\n".encode()
+    return {FILE_NAME: comment + manifest_for("python", "-m", module)}
+
+
+def _digest(paths: list[Path]) -> str:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()
+
+
+def _own_files(source: Path) -> list[Path]:
+    paths = [source] if source.is_file() else sorted(source.rglob("*"))
+    return [path for path in paths if path.is_file() and "__pycache__" not in path.parts]
+
+
+def _helpers(source: Path) -> list[Path]:
+    """All else in the bots' package that it imports. A package counts with its data."""
+    found = _own_files(source)
+    own = len(found)
+    for path in found:
+        for imported in _imported(path) if path.suffix == ".py" else ():
+            found += [each for each in _own_files(imported) if each not in found]
+    return sorted(found[own:])
+
+
+def _imported(path: Path) -> Iterator[Path]:
+    top = package_folder(_PACKAGE)
+    package = path.parent.relative_to(top.parent).parts
+    modules = [package]
+    for node in syntax_nodes(path.read_bytes()):
+        if isinstance(node, ast.Import):
+            modules += [tuple(alias.name.split(".")) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = package[: len(package) + 1 - node.level] if node.level else ()
+            base += tuple(node.module.split(".") if node.module else ())
+            modules += [(*base, alias.name) for alias in node.names]
+    for module in (module for module in modules if module[0] == _PACKAGE):
+        for depth in range(len(module)):
+            place = top.joinpath(*module[1 : depth + 1])
+            if (file := place.with_suffix(".py")).is_file():
+                yield file
+            elif place.is_dir() and (depth > 1 or place.name.startswith("_")):
+                yield place
+            elif (file := place / "__init__.py").is_file() and _has_code(file):
+                yield file
+
+
+def _has_code(path: Path) -> bool:
+    module = ast.parse(path.read_bytes())
+    return len(module.body) > (ast.get_docstring(module) is not None)
 
 
 def _sources(game: str) -> dict[str, Path]:

@@ -120,6 +120,7 @@ def compete(competition: Competition, observer: Observer, *, allow_seen_deals: b
         field = contest.field
         if not store.is_new:
             resume.refuse_other_settings(store, competition, contest.isolation)
+            field.recognise(store)
             if store.meta("closed"):
                 resume.refuse_another_field(out, store.teams(), field.teams.values())
                 observer.note(f"{out} is closed, because its seed has been revealed.")

@@ -9,13 +9,15 @@ from hushroom.games import Division, Entrant
 from hushroom.isolation.launch import Program
 from hushroom.isolation.workspace import Workspace
 from hushroom.results.database import SIDE_FILE_ENDINGS
-from hushroom.results.reader import Team
+from hushroom.results.reader import Results, Team
 from hushroom.running.jobs import TrialLaunch
 from hushroom.running.observer import Observer
 from hushroom.running.pool import Pool, in_order
 from hushroom.submissions.build import build
 from hushroom.submissions.bundled import bundled_names
+from hushroom.submissions.earlier import as_it_played
 from hushroom.submissions.intake import Submission, find_submissions, refuse_clashes
+from hushroom.submissions.shadows import blame
 from hushroom.submissions.snapshot import Snapshot
 from hushroom.submissions.unusable import Unusable
 from hushroom.text import sentence
@@ -42,6 +44,14 @@ class Field:
             for submission in submissions:
                 self._add(submission, role)
 
+    def recognise(self, earlier: Results) -> None:
+        """A team whose own code is unchanged keeps the hash under which it has played."""
+        for team in earlier.teams():
+            if now := self.snapshots.get(team.team):
+                kept = as_it_played(now, team.bot, earlier.archive, earlier.game, self._workspace)
+                self.snapshots[team.team] = kept
+                self.teams[team.team] = self.teams[team.team]._replace(bot=kept.hash)
+
     def admit(self, pool: Pool, already_in: Collection[tuple[str, str | None]]) -> None:
         """Build and launch every bot that is new to this competition. Exclude those that fail."""
         new = [t.team for t in self._playing() if (t.team, t.bot) not in already_in]
@@ -56,7 +66,9 @@ class Field:
             if isinstance(tried, Unusable):  # a cluster's worker could not build it
                 self._exclude(team, tried)
             elif tried.failure:
-                self._exclude(team, Unusable(sentence(f"It {tried.failure.text}"), tried.output))
+                reason = sentence(f"It {tried.failure.text}")
+                cause = blame(self.snapshots[team], tried.output)
+                self._exclude(team, Unusable(f"{reason} {cause}".strip(), tried.output))
 
     def divisions(self, *, without: Collection[str] = ()) -> list[Division]:
         """Those with the whole field leave out the yardsticks, and the teams in `without`."""

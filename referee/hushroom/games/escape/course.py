@@ -34,9 +34,26 @@ class Course2017(CourseInterface):
         for file in sorted(path.rglob("*")):
             if file.is_file() and _is_part_of_submission(relative := file.relative_to(path)):
                 add_own_file(own, f"escape/{team}/{relative.as_posix()}", file)
-        files = sdk_files("languages", "java", "common") | sdk_files("course", "java") | own
-        files["bot.toml"] = _bot_toml(team, own).encode()
-        return files
+        return _with_adapter(team, own)
+
+    def is_repackaged(self, earlier: dict[str, bytes], files: dict[str, bytes]) -> bool:
+        own = _own_files(files)
+        if not own or own != _own_files(earlier) or "CourseSeat.java" not in earlier:
+            return False
+        return files == _with_adapter(min(own).split("/")[1], own)
+
+
+def _with_adapter(team: str, own: dict[str, bytes]) -> dict[str, bytes]:
+    files = sdk_files("languages", "java", "common") | sdk_files("course", "java") | own
+    return files | {"bot.toml": _bot_toml(team, own).encode()}
+
+
+def _own_files(files: dict[str, bytes]) -> dict[str, bytes]:
+    return {
+        name: content
+        for name, content in files.items()
+        if name.startswith("escape/") and not name.startswith(f"escape/{_SIMULATOR}/")
+    }
 
 
 def _is_submission(path: Path) -> bool:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds ./bot from every .c and .cpp file in this folder.
+# Builds ./bot from the C and C++ files in this folder and its subfolders.
 set -e
 
 missing() {
@@ -17,19 +17,36 @@ pkg-config --exists $msgpack || msgpack=msgpack # its name before version 6
 for library in libzmq $msgpack; do
     pkg-config --exists $library || missing "The library $library"
 done
-flags="-O2 -g -Wall $(pkg-config --cflags libzmq $msgpack)"
+flags="-O2 -g -Wall -I. -Iinclude $(pkg-config --cflags libzmq $msgpack)"
 libraries="$(pkg-config --libs libzmq $msgpack) -lm"
 
-mkdir -p objects
-rm -f objects/*.o
+rm -rf objects/top objects/below
+mkdir -p objects/top objects/below
+find . \( -name '.?*' -o -name CMakeFiles -o -name test -o -name tests \) -prune -o \
+    -type f \( -name '*.c' -o -name '*.cpp' -o -name '*.cc' -o -name '*.cxx' \) -print |
+    sort >objects/sources
 linker=cc
-for source in *.c; do
-    cc $flags -c "$source" -o "objects/$source.o"
-done
-for source in *.cpp; do
-    [ -e "$source" ] || continue
-    command -v c++ >/dev/null || missing c++
-    linker=c++
-    c++ -std=c++20 $flags -c "$source" -o "objects/$source.o"
-done
-$linker objects/*.o -o bot $libraries
+count=0
+while IFS= read -r source; do
+    count=$((count + 1))
+    case $source in
+    *.c) compiler=cc ;;
+    *)
+        command -v c++ >/dev/null || missing c++
+        compiler="c++ -std=c++20" linker=c++
+        ;;
+    esac
+    case $source in
+    ./*/*) place=below ;;
+    *) place=top ;;
+    esac
+    $compiler $flags -c "$source" -o "objects/$place/$count.o"
+done <objects/sources
+
+# From an archive the linker takes only what is used, so a subfolder may hold another main().
+set -- objects/below/*.o
+if [ -e "$1" ]; then
+    ar rcs objects/below/all.a "$@"
+    libraries="objects/below/all.a $libraries"
+fi
+$linker objects/top/*.o -o bot $libraries

@@ -30,7 +30,7 @@ public abstract class Bot {
     /** Called before the game's first turn. */
     protected void start() {}
 
-    /** Returns the move for one `act` message: a number, a string, or a collection of them. */
+    /** Returns the move for one `act` message: a number, a string, or an array or collection. */
     protected abstract Object act(Map<String, Object> request);
 
     /** Called after the game's last turn. */

@@ -1,5 +1,6 @@
 package hushroom;
 
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -29,6 +30,11 @@ final class Json {
             StringJoiner list = new StringJoiner(",", "[", "]");
             for (Object item : items) list.add(write(item));
             return list.toString();
+        }
+        if (value.getClass().isArray()) { // by reflection, since an int[] is not an Object[]
+            List<Object> items = new ArrayList<>();
+            for (int i = 0; i < Array.getLength(value); i++) items.add(Array.get(value, i));
+            return write(items);
         }
         if (value instanceof Map<?, ?> map) {
             StringJoiner object = new StringJoiner(",", "{", "}");
