@@ -169,7 +169,7 @@ def test_bot_toml_is_read_however_it_was_saved(data):
         ("", "has no `run`"),
         ('rnu = "x"', "`rnu` in bot.toml is not a setting. Did you mean `run`?"),
         ("run = python bot.py", 'with text in "quotes"'),
-        ('run = "python src\\main.py"', "Write / in paths"),
+        ('run = "python C:\\Users\\main.py"', "Write / in paths"),
         ("run = 5", "`run` in bot.toml is 5"),
         ('run = "x"\ntransport = "pipe"', "'zeromq', 'stdio' or 'tcp'"),
         ('run = "python \'bot.py"', "never closed"),

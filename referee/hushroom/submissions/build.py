@@ -47,7 +47,8 @@ def build(snapshot: Snapshot, workspace: Workspace) -> Program:
         run_step(title, replace(program, command=command), workspace)
     run = shadows.with_its_folder(_resolved(manifest.run, folder, aliases), files)
     if "/" in run[0] and not (folder / run[0]).exists():
-        raise Unusable(f"Its `run` names {run[0]}, which is not among its files, nor built.")
+        reason = f"Its `run` names {run[0]}, which is not among its files, nor built."
+        raise Unusable(" ".join([reason, *manifest.warnings]))  # `build` may be misspelt
     if manifest.transport != "zeromq":
         run = ("python", "-P", "-m", "hushroom_sdk.bridge", manifest.transport, "--", *run)
     return replace(program, command=run)

@@ -97,7 +97,8 @@ def _hops(link: Path) -> Iterator[Path]:
     yield link
     while link.is_symlink():
         link = Path(os.path.normpath(link.parent.resolve() / link.readlink()))
-        yield link
+        if not link.is_relative_to("/etc/alternatives"):  # which every sandbox shows
+            yield link
 
 
 def _installation(program: Path) -> list[Path]:

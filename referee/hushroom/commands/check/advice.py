@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from hushroom.commands.check.rehearsal import Twist
+from hushroom.commands.check.report import Finding, Report
 from hushroom.games import Game
 from hushroom.match.record import Failure
+from hushroom.submissions.shadows import blame
+from hushroom.submissions.snapshot import Snapshot
 from hushroom_protocol import FAULT_KINDS
 
 SLOW_START = (
@@ -49,11 +52,14 @@ _NOT_A_PART_OF_THE_KIND = re.compile(r"'[^']*'|\"[^\"]*\"|(?<!line )\b\d\w*")
 
 # The first whose pattern is in the fault's kind and text, or in the output that explains it.
 _REMEDIES = {
-    "No module named": "Name the library in a requirements.txt, in a folder with the bot. If the "
-    "module is your own, put it in that folder.",
-    "Read-only file system": "A bot's folder is read-only. Write to the folder in TMPDIR.",
+    "No module named": "Name the library in a requirements.txt or a pyproject.toml, in a folder "
+    "with the bot. If the module is your own, put it in that folder.",
+    "Read-only file system": "A bot may write only in its own folder and in /tmp. Past the first "
+    "64 MB of a submission, smallest files first, its files are read-only: write to a new one.",
+    "No space left on device": "Write less. What a bot writes in its folder and in /tmp together "
+    "counts towards --scratch-mb.",
     "FileNotFoundError|ENOENT": "A bot sees only its own folder. Put the file in there, and open "
-    "it by a relative path.",
+    "it by a relative path. What a bot writes is private to its seat, and gone when it ends.",
     "EOFError|BdbQuit": "A bot has no keyboard. Remove `input()` and `breakpoint()`, or run it by "
     "hand with `hushroom debug`.",
     "Network is unreachable|name resolution": "A bot has no network. Hand in all that it needs.",
@@ -93,6 +99,16 @@ def remedy_for(game: Game, failure: Failure, output: str, left_behind: Sequence[
     own = game.remedies if _broke_a_rule(failure) else _REMEDIES
     found = (text for pattern, text in own.items() if re.search(pattern, evidence))
     return next(found, _ANY_ILLEGAL_MOVE)
+
+
+def in_view_of_its_files(report: Report, snapshot: Snapshot) -> Report:
+    """Name a file that was mistaken for a standard module, and each key that was ignored."""
+    for finding in report.findings:
+        if cause := blame(snapshot, f"{finding.message}\n{finding.output}"):
+            finding.remedy = cause
+    remedy = "It is ignored. Correct it, or remove it."
+    report.warnings += [Finding("unknown-key", text, remedy) for text in snapshot.manifest.warnings]
+    return report
 
 
 def hand_in_a_folder(names: Sequence[str]) -> str:

@@ -58,7 +58,8 @@ def check_bot(bot: str, terms: Terms, workspace: Workspace, observer: Observer) 
         return Report([Finding("build", message, "Correct `only`, or remove it.")])
     left_behind = _left_behind(bot, snapshot, terms.game, workspace)
     with LocalPool(workspace, 1) as pool:
-        return _Checker(program, terms, left_behind, pool, observer).check(cases)
+        report = _Checker(program, terms, left_behind, pool, observer).check(cases)
+    return advice.in_view_of_its_files(report, snapshot)
 
 
 def _left_behind(bot: str, alone: Snapshot, game: Game, workspace: Workspace) -> list[str]:
