@@ -203,3 +203,8 @@ def test_check_names_the_helper_and_warns_of_an_unknown_key(tmp_path):
     report = hushroom_json("check", tmp_path, "--game", "guess-my-hand", "--games", 1, status=1)
     assert "Its random.py has the name" in report["findings"][0]["remedy"]
     assert "Did you mean `name`?" in report["warnings"][-1]["message"]
+
+
+def test_an_endless_command_is_refused():
+    with pytest.raises(Unusable, match="is too long"):
+        read_manifest(b'run = "' + b"a" * 200_000 + b'"')

@@ -6,6 +6,7 @@ A backslash also escapes, in TOML and in the shell, so only those that part a pa
 import re
 from collections.abc import Callable, Collection
 
+_MOST_PATHS = 500  # each is looked for among all the bot's files
 _PATH = re.compile(r"(?<![\w.-])[\w.-]+(?:\\{1,2}(?:\.\.|[\w*][\w.*-]*))+")
 _QUOTED = re.compile(r"""('[^']*'|"[^"]*")""")
 _COMMAND_IN_DOUBLE_QUOTES = re.compile(r'(?im)^([ \t]*(?:run|build) *= *")([^"\n]+)')
@@ -25,7 +26,7 @@ def in_toml(text: str, names: Collection[str]) -> str:
     def if_no_escape(path: str) -> str:
         return path.replace("\\", "\\\\") if _NO_LIKELY_ESCAPE.search(path) else path
 
-    text = _PATH.sub(lambda path: if_handed_in(path[0]), text)
+    text = _PATH.sub(lambda path: if_handed_in(path[0]), text, count=_MOST_PATHS)
     return _COMMAND_IN_DOUBLE_QUOTES.sub(lambda m: m[1] + _unquoted(m[2], if_no_escape), text)
 
 

@@ -21,6 +21,7 @@ FILE_NAME = "bot.toml"
 _PASTED_COMMAND = re.compile(r"[\w.+-]+\u00a0")
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[\n~#]|^\s*\w+=|^\s*(cd|exec|export|\.)\s")
 _MOST_WARNINGS = 20
+_LONGEST_COMMAND = 128 * 1024  # Linux passes no longer argument to a shell
 _Command = str | list[str]
 _KEYS = (
     Setting("run", _Command, None, 'the command that starts the bot, such as "python bot.py"'),
@@ -110,6 +111,8 @@ def _command(written: str | list[str], key: str, names: Collection[str]) -> tupl
         raise Unusable(f"`{key}` in {FILE_NAME} holds a null character. Remove it.")
     if isinstance(written, list):
         return (*(backslashes.in_command(word, names) for word in written[:1]), *written[1:])
+    if len(written) > _LONGEST_COMMAND:
+        raise Unusable(f"`{key}` in {FILE_NAME} is too long. Put it in a script, and run that.")
     written = backslashes.in_command(written, names)
     if _PASTED_COMMAND.match(written):
         written = written.replace("\u00a0", " ")

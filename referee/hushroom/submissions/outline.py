@@ -14,10 +14,11 @@ from hushroom.submissions.toolchains import KNOWN_TOOLS, PYTHONS
 
 _SCRIPT_BYTES = 16384
 _MOST_SCRIPTS = 20
+_MOST_WORDS = 5000
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _WORD = re.compile(r"""'([\w ./-]+\.\w+)'|"([\w ./-]+\.\w+)"|(\$?[\w./+-]+)""")
 _COMMAND_NAME = re.compile(
-    r"(?:^|[;&|(`]|\b(?:exec|then|else|do|env) )[ \t@]*(?:\w+=\S* +){0,9}([\w.+-]+)(?=\s|$)",
+    r"(?:^|[;&|(`]|\b(?:exec|then|else|do|env) )[ \t@]*(?:\w+=[^\s;&|]* +){0,9}([\w.+-]+)(?=\s|$)",
     re.MULTILINE,
 )
 _IMPORT = re.compile(r"^(?:from +([\w.]+) +import|import) +([\w., ]*)", re.MULTILINE)
@@ -71,10 +72,10 @@ def outline_of(manifest: Manifest, files: Files) -> Outline:
         programs.append(command[0])
         words += command
         if posixpath.basename(command[0]) in ("sh", "bash", "env"):
-            _read_script("\n".join(command[1:]), programs, words)
+            _read_script("\n".join(command[1:])[:_SCRIPT_BYTES], programs, words)
     read: set[str] = set()
     while True:
-        entries = [*dict.fromkeys(_own_files(words, files))]
+        entries = [*dict.fromkeys(_own_files(words[:_MOST_WORDS], files))]
         scripts = [name for name in entries if name not in read and _is_script(name, files[name])]
         if not scripts or len(read) == _MOST_SCRIPTS:
             break
@@ -99,7 +100,7 @@ def _read_script(text: str, programs: list[str], words: list[str]) -> None:
 
 def _own_files(words: Sequence[str], files: Files) -> Iterator[str]:
     """A word may name a file, a module or a folder to run, from the top or after a `cd`."""
-    places = [""]
+    places, base_names = [""], {posixpath.basename(name) for name in files}
     for before, word in zip(["", *words], words, strict=False):
         path = word.replace(".", "/") if before == "-m" else word.lstrip("/")
         endings = ["", "/__main__.py", "/index.js", ".js"] + [".py"] * (before == "-m")
@@ -108,6 +109,7 @@ def _own_files(words: Sequence[str], files: Files) -> Iterator[str]:
             places += [path, posixpath.join(places[-1], path)]
         names += _MAKEFILES if "make" in (before, word) or before == "-C" else ()
         names += ["package.json"] if word in ("npm", "npx") or before == "--prefix" else []
+        names = [name for name in names if posixpath.basename(name) in base_names]
         found = (posixpath.normpath(posixpath.join(at, name)) for at in places for name in names)
         yield from (name for name in found if name in files)
 
