@@ -4,24 +4,49 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-# Escape sequences, and the marks that reorder a line.
-_CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+import regex
+
+# Escape sequences, and the marks that break or reorder a line.
+_CONTROLS = regex.compile(r"[^\P{Cc}\t]|[\p{Bidi_Control}\p{Zl}\p{Zp}\p{Cs}]")
+# Those in the first group shape Persian, Indic scripts and emoji, so they show, and are let be.
+_INVISIBLE = regex.compile(
+    r"""(?: (?<=\p{Joining_Type=D}\p{Mn}{0,3}) \u200c (?=[\p{Joining_Type=D}\p{Joining_Type=R}])
+          | (?<=\p{ccc=Virama}) [\u200c\u200d] | \u200d (?=\p{ccc=Virama})
+          | (?<=\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?) \u200d (?=\p{ExtPict})
+          | (?<=[^\P{ExtPict}\p{Emoji_Presentation}]) \ufe0f | (?<=[0-9\#*]) \ufe0f (?=\u20e3)
+          | (?<=\U0001f3f4) [\U000e0061-\U000e007a]{5} \U000e007f
+        ) (*SKIP)(*FAIL)
+        | [\p{Default_Ignorable_Code_Point}\u2800\ufff9-\ufffb]""",
+    regex.VERBOSE,
+)
+# Two spaces or more at the start are an indent.
+_UNSEEN_SPACE = regex.compile(r"^ (?! )| $|\t|[^\P{Zs} \u3000]|^\u3000|\u3000$")
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
 
 
 def one_line(text: str) -> str:
-    return _CONTROLS.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
+    """For a name or a table's cell. Texts that differ also look different."""
+    return _UNSEEN_SPACE.sub(_escaped, _visible(text))
 
 
 def printable(text: str) -> str:
-    return "\n".join(one_line(line.removesuffix("\r")) for line in text.split("\n"))
+    return "\n".join(_visible(line.removesuffix("\r")) for line in text.split("\n"))
 
 
 def cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula. Numbers are left as they are."""
     if not isinstance(value, str):
         return value
-    return f"'{one_line(value)}" if _FORMULA.match(value) else one_line(value)
+    text = _CONTROLS.sub(_escaped, value)
+    return f"'{text}" if _FORMULA.match(value) else text
+
+
+def _visible(text: str) -> str:
+    return _INVISIBLE.sub(_escaped, _CONTROLS.sub(_escaped, text))
+
+
+def _escaped(match: regex.Match[str]) -> str:
+    return r"\x20" if match[0] == " " else match[0].encode("unicode_escape").decode()
 
 
 def match_spelling(written: str, choices: Iterable[str]) -> str:

@@ -1,6 +1,5 @@
 """Reading what people write, however their editor saved it, and naming their mistakes."""
 
-import codecs
 import difflib
 import re
 import tomllib
@@ -16,19 +15,19 @@ from hushroom.text import match_spelling
 
 _WORD_PROCESSOR = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # for a file without a byte-order mark
+_EMPTY_FILES = {"\ufeff".encode(f"utf-{n}") for n in ("8", "16-le", "16-be", "32-le", "32-be")}
 
 
 def decode_text(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+    if data in _EMPTY_FILES:
+        return ""
+    if data.isascii():  # nearly every file is, and the library is slow to load
+        text = data.decode()
+    else:
+        from bs4 import UnicodeDammit
+
+        text = str(UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup)
     return re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
 
 

@@ -41,7 +41,8 @@ class Names:
         self._secret = re.compile("|".join(map(_pattern, self._secrets)) or "(?!)", re.IGNORECASE)
 
     def team(self, team: str) -> str:
-        return self.aliases.get(team) or one_line(team)
+        # A page shows two spaces as one.
+        return self.aliases.get(team) or one_line(team).replace("  ", r" \x20")
 
     def fault(self, kind: str, message: str) -> str:
         if not self.aliased or self._is_anonymous(message):
