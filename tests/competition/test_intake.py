@@ -7,6 +7,7 @@ import pytest
 from hushroom.errors import InputError
 from hushroom.games.registry import find_game
 from hushroom.isolation.workspace import open_workspace
+from hushroom.submissions import contents
 from hushroom.submissions import files as reading
 from hushroom.submissions.build import build
 from hushroom.submissions.intake import find_submissions, refuse_clashes, team_name
@@ -63,7 +64,7 @@ def test_what_to_run_is_worked_out(tmp_path, workspace, files, run):
         ({"bot.py": BOT, "x": "", "x/y": ""}, "both as a file and as a folder"),
         ({"bot.py": BOT, "n" * 300: ""}, "too long"),
         ({"bot.toml": 'run = "x"\ngames = ["guess-my-hand"]'}, "plays guess-my-hand, not escape"),
-        ({str(number): "" for number in range(reading.MAX_FILES + 1)}, "more than 5,000 files"),
+        ({str(number): "" for number in range(contents.MAX_FILES + 1)}, "more than 5,000 files"),
         ({"bot.py": BOT, "bomb": bytes(2**21)}, "larger than 1 MB"),
         ({"bot.toml": 'run = "rustc-of-nowhere x"'}, "needs rustc-of-nowhere"),
         ({"bot.toml": 'run = "x"\nonly.mode = "solo"'}, "`only.mode` in bot.toml is 'solo'"),

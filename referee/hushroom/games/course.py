@@ -3,7 +3,7 @@
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -59,7 +59,7 @@ def class_in_layout(
 
 def is_ordinary_bot(path: Path) -> bool:
     """Whether this was written for Hushroom, whatever it is called."""
-    if path.suffix == ".py" and path.is_file():
+    if path.suffix == ".py" and os.path.isfile(path):
         return _USES_HUSHROOM.search(beginning_of(path)) is not None
     return os.path.isfile(path / "bot.toml")
 
@@ -87,8 +87,19 @@ def add_own_file(files: dict[str, bytes], name: str, path: Path) -> None:
 
 def _may_hold_ordinary_bot(path: Path) -> bool:
     if path.is_dir():
-        return is_ordinary_bot(path) or any(map(is_ordinary_bot, path.rglob("*")))
+        return is_ordinary_bot(path) or any(map(is_ordinary_bot, _everything_under(path)))
     if path.suffix == ".py":
         return is_ordinary_bot(path)
-    is_archive = path.suffix.lower() in (".zip", ".tar", ".gz", ".tgz")
+    is_archive = path.suffix.lower() in (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz")
     return is_archive or beginning_of(path).startswith((b"#!", b"\x7fELF"))
+
+
+def _everything_under(folder: Path) -> Iterator[Path]:
+    """Unlike `rglob`, this does not recurse, so no depth of folders can end the run."""
+    unread = [folder]
+    while unread:
+        with suppress(OSError):
+            for path in unread.pop().iterdir():
+                yield path
+                if os.path.isdir(path) and not os.path.islink(path):
+                    unread.append(path)

@@ -107,10 +107,11 @@ class Results:
         ]
 
     def archive(self, bot: str) -> bytes:
-        query = "SELECT archive FROM bots WHERE hash = ?"
+        query = "SELECT rowid FROM bots WHERE hash = ?"
         if not (row := self.connection.execute(query, (bot,)).fetchone()):
             raise InputError(f"The results file is damaged: it lacks the code of bot {bot}.")
-        return bytes(row[0])
+        with self.connection.blobopen("bots", "archive", row[0], readonly=True) as blob:
+            return blob.read()  # a query would hold it twice
 
     def game_count(self) -> int:
         query = "SELECT count(*) FROM games JOIN batches ON batches.id = batch WHERE current"

@@ -1,6 +1,7 @@
 """Writing a results file. A batch is stored whole or not at all."""
 
 import json
+import shutil
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -70,8 +71,7 @@ class Store(Results):
             self.connection.executemany("INSERT INTO teams VALUES (?, ?, ?, ?, ?, ?, ?)", teams)
             for snapshot in snapshots:
                 if not execute("SELECT 1 FROM bots WHERE hash = ?", (snapshot.hash,)).fetchone():
-                    archive = snapshot.archive.read_bytes()
-                    execute("INSERT INTO bots VALUES (?, ?)", (snapshot.hash, archive))
+                    self._add_bot(snapshot)
             quarantined = dict(execute("SELECT name, quarantined FROM divisions"))
             execute("DELETE FROM divisions")
             for position, each in enumerate(divisions):
@@ -82,6 +82,16 @@ class Store(Results):
             revive = "UPDATE batches SET current = 1 WHERE key = ?"
             self.connection.executemany(revive, ((key,) for key in keys))
             self._keep_verdicts(self.meta("audit", {}).get("teams", []))
+
+    def _add_bot(self, snapshot: Snapshot) -> None:
+        """In pieces, since SQLite would hold several copies of a whole archive."""
+        row = snapshot.hash, snapshot.archive.stat().st_size
+        added = self.connection.execute("INSERT INTO bots VALUES (?, zeroblob(?))", row).lastrowid
+        with (
+            self.connection.blobopen("bots", "archive", added or 0) as blob,
+            snapshot.archive.open("rb") as archive,
+        ):
+            shutil.copyfileobj(archive, blob)
 
     def set_verdicts(self, verdicts: Sequence[Mapping[str, Any]]) -> None:
         """Each names its `team` and `bot`. Other teams keep the verdicts that they have."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from hushroom.isolation.launch import Program
 from hushroom.isolation.workspace import Workspace
 from hushroom.submissions import pythons, shadows, toolchains
+from hushroom.submissions.binaries import refuse_foreign_file
 from hushroom.submissions.dependencies import node_modules, python_libraries
 from hushroom.submissions.outline import outline_of
 from hushroom.submissions.snapshot import Snapshot, write_files
@@ -49,6 +50,7 @@ def build(snapshot: Snapshot, workspace: Workspace) -> Program:
     if "/" in run[0] and not (folder / run[0]).exists():
         reason = f"Its `run` names {run[0]}, which is not among its files, nor built."
         raise Unusable(" ".join([reason, *manifest.warnings]))  # `build` may be misspelt
+    refuse_foreign_file(run[0], folder)
     if manifest.transport != "zeromq":
         run = ("python", "-P", "-m", "hushroom_sdk.bridge", manifest.transport, "--", *run)
     return replace(program, command=run)

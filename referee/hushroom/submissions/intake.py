@@ -1,52 +1,26 @@
 """Which teams a folder of submissions holds."""
 
+import os
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from hushroom.errors import InputError
 from hushroom.games import Game
-from hushroom.isolation.workspace import Workspace
-from hushroom.submissions import files as reading
-from hushroom.submissions.entry import runnable, with_manifest
+from hushroom.submissions.contents import clean_name, is_litter
+from hushroom.submissions.downloads import blackboard, canvas, gradescope, moodle
 from hushroom.submissions.manifest import FILE_NAME
-from hushroom.submissions.snapshot import Snapshot, freeze, recognise, snapshot_of
+from hushroom.submissions.submission import Submission
 
-_CANVAS = re.compile(
-    r"(?P<student>[^_]+?)(?:_late)?_(?P<user>\d{3,})_(?P<upload>\d{3,})_"
-    r"(?P<stem>.+?)(?:-(?P<copy>\d+))?(?P<ending>(?:\.tar)?\.\w+)?",
-    re.IGNORECASE,
-)
+# Canvas's pattern is the loosest, so it gets what the others leave.
+_SYSTEMS = (gradescope, moodle, blackboard, canvas)
 _PAPERWORK = re.compile(
     r"(README|LICEN[CS]E).*|.*\.(md|txt|csv|json|toml|html|log|xlsx|lock|db|sqlite3?)(-wal|-shm)?",
     re.IGNORECASE,
 )
-
-
-@dataclass(frozen=True)
-class Submission:
-    team: str
-    bot: str | Path
-    """A bundled bot's name, or the newest thing that the team handed in."""
-    uploads: Sequence[tuple[str, Path]] = ()
-    """Loose files from Canvas that belong together, oldest first, with their own names."""
-
-    @property
-    def source(self) -> str:
-        return reading.clean_name(Path(self.bot).name)
-
-    def snapshot(self, game: Game, workspace: Workspace) -> Snapshot:
-        if not self.uploads:
-            return snapshot_of(self.bot, game, workspace, alone=True)
-        files = reading.mend_scripts(reading.read_files(dict(self.uploads)))
-        candidates = runnable(files)
-        if len(candidates) > 1 and FILE_NAME not in files:
-            newest = [name for name, _ in self.uploads if name in candidates][-1]
-            return freeze(with_manifest(files, main=newest), game, workspace)
-        return freeze(recognise(files, game, workspace), game, workspace)
 
 
 class Intake(NamedTuple):
@@ -61,7 +35,7 @@ def team_name(bot: str | Path) -> str:
     path = path.parent if path.name == FILE_NAME else path
     path = path.resolve() if path.name in ("", "..") else path
     name = path.name if path.is_dir() else re.sub(r"(?<=.)(\.tar)?\.\w+$", "", path.name)
-    return reading.clean_name(name)
+    return clean_name(name)
 
 
 def find_submissions(folder: Path, game: Game, spoken_for: Collection[Path] = ()) -> Intake:
@@ -70,28 +44,33 @@ def find_submissions(folder: Path, game: Game, spoken_for: Collection[Path] = ()
         raise InputError(f"{folder} is not a folder. Give the folder that holds the submissions.")
     if (folder / FILE_NAME).exists():
         raise InputError(f"{folder} is one bot. Give the folder that holds all the submissions.")
-    entries = (game.course and game.course.submissions(folder)) or sorted(folder.iterdir())
-    submissions: list[Submission] = []
+    entries = entries_of(folder, game, spoken_for)
+    downloaded: list[Submission] = []
     passed_over: list[str] = []
-    uploads: dict[tuple[str, str], list[tuple[re.Match[str], Path]]] = defaultdict(list)
-    for entry in entries:
-        name = reading.clean_name(entry.name)
-        if name.startswith(".") or reading.is_litter(name) or entry.resolve() in spoken_for:
-            continue
-        if canvas := _CANVAS.fullmatch(name):
-            uploads[canvas["student"], canvas["user"]].append((canvas, entry))
-        elif entry.is_file() and _PAPERWORK.fullmatch(name):
-            passed_over.append(name)
-        else:
-            submissions.append(Submission(team_name(entry), entry))
-    namesakes = Counter(student for student, _ in uploads)
-    for (student, user), matches in uploads.items():
-        team = student if namesakes[student] == 1 else f"{student}_{user}"
-        submission = _newest_upload(team, matches)
-        submissions.append(submission)
-        used = {submission.bot, *(path for _, path in submission.uploads)}
-        passed_over += [reading.clean_name(path.name) for _, path in matches if path not in used]
-    return Intake(submissions, passed_over)
+    plain: list[Submission] = []
+    exports = [path for path in entries if _is_download(path, alone=len(entries) == 1)]
+    for paths in ([p for p in entries if p not in exports], *map(_visible_in, exports)):
+        named = {clean_name(path.name): path for path in paths}
+        if len(named) < len(paths):  # two spellings of an accent must clash, not hide each other
+            named = {os.fsencode(path.name).decode(errors="replace"): path for path in paths}
+        for system in _SYSTEMS:
+            found = system.submissions(named)
+            downloaded += found
+            used = {path for submission in found for path in submission.paths}
+            passed_over += [n for n, p in named.items() if system.is_ours(n) and p not in used]
+            named = {n: p for n, p in named.items() if not system.is_ours(n) and p not in used}
+        passed_over += [name for name, path in named.items() if is_paperwork(path)]
+        plain += [Submission(team_name(p), p) for p in named.values() if not is_paperwork(p)]
+    return Intake(plain + _told_apart(downloaded), passed_over)
+
+
+def entries_of(folder: Path, game: Game, spoken_for: Collection[Path]) -> list[Path]:
+    entries = _visible((game.course and game.course.submissions(folder)) or folder.iterdir())
+    return [entry for entry in entries if Path(os.path.realpath(entry)) not in spoken_for]
+
+
+def is_paperwork(path: Path) -> bool:
+    return os.path.isfile(path) and _PAPERWORK.fullmatch(path.name) is not None
 
 
 def refuse_clashes(submissions: Sequence[Submission]) -> None:
@@ -106,18 +85,27 @@ def refuse_clashes(submissions: Sequence[Submission]) -> None:
             )
 
 
-def _newest_upload(team: str, matches: list[tuple[re.Match[str], Path]]) -> Submission:
-    matches = sorted(matches, key=lambda m: (int(m[0]["upload"]), int(m[0]["copy"] or 0)))
-    loose: dict[str, Path] = {}
-    whole: Path | None = None
-    for match, path in matches:
-        name = match["stem"] + (match["ending"] or "")
-        if path.is_dir() or reading.is_archive(path):
-            whole, loose = path, {}
-        else:
-            loose.pop(name, None)
-            loose[name] = path
-    # A report that was uploaded after the zip is not a new submission.
-    if whole and not any(name == FILE_NAME or name.endswith(".py") for name in loose):
-        return Submission(team, whole)
-    return Submission(team, [*loose.values()][-1], tuple(loose.items()))
+def _visible(paths: Iterable[Path]) -> list[Path]:
+    return sorted(path for path in paths if path.name[0] != "." and not is_litter(path.name))
+
+
+def _visible_in(folder: Path) -> list[Path]:
+    return _visible(folder.iterdir())
+
+
+def _is_download(path: Path, *, alone: bool) -> bool:
+    """Whether this is a whole class, in the folder that unzipping it made."""
+    if alone and os.path.isdir(path) and not any(each.is_ours(path.name) for each in _SYSTEMS):
+        return any(system.is_ours(name) for name in os.listdir(path) for system in _SYSTEMS)
+    return path.name.endswith("_export") and os.path.isfile(path / gradescope.METADATA)
+
+
+def _told_apart(submissions: Sequence[Submission]) -> list[Submission]:
+    """Namesakes get their IDs. A team's name also names files, so it can hold no slash."""
+    namesakes = Counter(each.team for each in submissions)
+
+    def name(each: Submission) -> str:
+        mark = (each.members and each.members[0].id) or each.source
+        return (f"{each.team}_{mark}" if namesakes[each.team] > 1 else each.team).replace("/", "-")
+
+    return [replace(each, team=name(each)) for each in submissions]

@@ -23,6 +23,7 @@ from hushroom.running.observer import Observer
 from hushroom.running.pool import LocalPool, Pool
 from hushroom.running.quarantine import Strikes
 from hushroom.running.schedule import batches_of
+from hushroom.submissions.old_intake import INTAKE_VERSION
 
 if TYPE_CHECKING:
     from hushroom.running.cluster import Cluster
@@ -136,7 +137,8 @@ def compete(competition: Competition, observer: Observer, *, allow_seen_deals: b
         if store.is_new:
             seed = given_seed(competition.values) or new_seed()
             store.begin("competition", competition.game.name, seed, competition.fixed)
-        store.note(isolation=contest.isolation)
+            store.note(intake=INTAKE_VERSION)
+        store.note(isolation=contest.isolation, members=field.members)
         _announce_commitment(store.seed, observer)
 
         ranked = [division for division in field.divisions() if not division.whole_field]

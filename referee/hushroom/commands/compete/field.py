@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from hushroom.commands.compete.resume import earlier_teams
 from hushroom.commands.settings import Competition
 from hushroom.errors import HushroomError, InputError
 from hushroom.games import Division, Entrant
@@ -16,9 +17,10 @@ from hushroom.running.pool import Pool, in_order
 from hushroom.submissions.build import build
 from hushroom.submissions.bundled import bundled_names
 from hushroom.submissions.earlier import as_it_played
-from hushroom.submissions.intake import Submission, find_submissions, refuse_clashes
+from hushroom.submissions.intake import entries_of, find_submissions, refuse_clashes
 from hushroom.submissions.shadows import blame
 from hushroom.submissions.snapshot import Snapshot
+from hushroom.submissions.submission import Submission, members_by_team
 from hushroom.submissions.unusable import Unusable
 from hushroom.text import sentence
 from hushroom.userfiles import suggestion
@@ -39,6 +41,7 @@ class Field:
                 )
             yardsticks.append(Submission(f"{name} (yardstick)", name))
         entrants = self._submissions()
+        self.members = members_by_team(entrants)
         refuse_clashes(entrants + yardsticks)
         for role, submissions in (("entrant", entrants), ("yardstick", yardsticks)):
             for submission in submissions:
@@ -94,7 +97,8 @@ class Field:
 
     def _submissions(self) -> list[Submission]:
         competition = self._competition
-        submissions = [Submission(team, bot) for team, bot in competition.teams.items()]
+        earlier = earlier_teams(competition)
+        submissions = [earlier.named(Submission(*each)) for each in competition.teams.items()]
         if folder := competition.path("submissions"):
             ours = [*competition.teams.values(), competition.path("out"), competition.path("csv")]
             spoken_for = {
@@ -104,7 +108,8 @@ class Field:
                 for ending in ("", *SIDE_FILE_ENDINGS)
             }
             intake = find_submissions(folder, competition.game, spoken_for)
-            submissions += intake.submissions
+            entries = entries_of(folder, competition.game, spoken_for)
+            submissions += earlier.in_folder(intake.submissions, entries)
             if intake.passed_over:
                 self._observer.note(f"Passed over: {', '.join(intake.passed_over)}.")
         names = [submission.team for submission in submissions]

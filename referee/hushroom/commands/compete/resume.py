@@ -2,12 +2,25 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 
 from hushroom.commands.settings import Competition, given_seed
 from hushroom.errors import InputError
-from hushroom.results.reader import Results, Team
+from hushroom.results.reader import Results, Team, open_results
+from hushroom.submissions.old_intake import EarlierTeams
 
 _FRESH_FILE = "or give a new --out to start afresh"
+
+
+def earlier_teams(competition: Competition) -> EarlierTeams:
+    """Those of a results file that an earlier version began. For any other file there are none."""
+    if out := competition.path("out"):
+        with suppress(InputError), open_results(out) as results:  # it may not be begun yet
+            if not results.meta("intake"):
+                hashes = {t.team: None if t.exclusion else t.bot for t in results.teams()}
+                closed = hashes if results.meta("closed") else ()
+                return EarlierTeams(hashes, {*competition.values["skip"], *closed})
+    return EarlierTeams({})
 
 
 def refuse_other_settings(results: Results, competition: Competition, isolation: str) -> None:
@@ -48,10 +61,15 @@ def refuse_teams_that_saw_deals(results: Results, teams: Iterable[Team]) -> None
 
 
 def refuse_another_field(out: object, stored: Iterable[Team], given: Iterable[Team]) -> None:
-    """For a closed file. A yardstick's code may differ, as it changes with Hushroom's version."""
+    """For a closed file. A yardstick's code may differ, as it changes with Hushroom's version.
+
+    So may an excluded team's, since a later version may find a bot where this one found none.
+    """
+    stored = list(stored)
+    may_differ = {t.team for t in stored if t.role == "yardstick" or t.exclusion}
 
     def identities(teams: Iterable[Team]) -> set[tuple[str, str, str | None]]:
-        return {(t.team, t.role, None if t.role == "yardstick" else t.bot) for t in teams}
+        return {(t.team, t.role, None if t.team in may_differ else t.bot) for t in teams}
 
     if identities(stored) != identities(given):
         raise InputError(

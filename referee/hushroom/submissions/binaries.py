@@ -1,0 +1,49 @@
+"""Telling a program that was compiled for another system."""
+
+import platform
+import sys
+from pathlib import Path
+
+from hushroom.games.course import beginning_of
+from hushroom.submissions.unusable import Unusable
+
+_ELF = b"\x7fELF"
+_MACH_O = (b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe")
+_UNIVERSAL = b"\xca\xfe\xba\xbe\0\0\0"  # a Java class has its version, 45 or more, in byte 7
+_PROCESSORS = {3: "x86", 40: "arm", 62: "x86_64", 183: "aarch64", 243: "riscv64"}
+_ALSO_RUNS = {"x86_64": "x86", "aarch64": "arm"}
+
+
+def compiled_for(data: bytes) -> str | None:
+    """The system that a program's first bytes name, or None if it is no compiled program."""
+    if data.startswith(_ELF):
+        number = int.from_bytes(data[18:20], "big" if data[5:6] == b"\2" else "little")
+        return f"Linux on {_PROCESSORS.get(number, 'another processor')}"
+    if data.startswith(_MACH_O) or (data.startswith(_UNIVERSAL) and data[7:8] < bytes([45])):
+        return "macOS"
+    if data.startswith(b"MZ") and data.startswith(b"PE\0\0", int.from_bytes(data[60:64], "little")):
+        return "Windows"
+    return None
+
+
+def is_foreign(data: bytes) -> bool:
+    system, processor = compiled_for(data), platform.machine()
+    if system is None or sys.platform == "darwin":
+        return system not in (None, "macOS")
+    if processor not in _PROCESSORS.values():
+        return not data.startswith(_ELF)
+    return system not in (f"Linux on {processor}", f"Linux on {_ALSO_RUNS.get(processor)}")
+
+
+def refuse_foreign(name: str, data: bytes) -> None:
+    if is_foreign(data):
+        here = "macOS" if sys.platform == "darwin" else f"Linux on {platform.machine()}"
+        raise Unusable(
+            f"{name} was compiled for {compiled_for(data)}, and this machine runs {here}. "
+            "Hand in its source, with a `build` line in bot.toml."
+        )
+
+
+def refuse_foreign_file(name: str, folder: Path) -> None:
+    """`name` is the first word of a command that runs in `folder`."""
+    refuse_foreign(name.removeprefix("./"), beginning_of(folder / name))

@@ -1,0 +1,1 @@
+"""The bulk downloads of course systems. Each module picks out its own and groups them by team."""
