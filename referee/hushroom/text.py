@@ -2,31 +2,28 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-
-import regex
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 
 # Escape sequences, and the marks that break or reorder a line.
-_CONTROLS = regex.compile(r"[^\P{Cc}\t]|[\p{Bidi_Control}\p{Zl}\p{Zp}\p{Cs}]")
+_CONTROLS = r"[^\P{Cc}\t]|[\p{Bidi_Control}\p{Zl}\p{Zp}\p{Cs}]"
 # Those in the first group shape Persian, Indic scripts and emoji, so they show, and are let be.
-_INVISIBLE = regex.compile(
-    r"""(?: (?<=\p{Joining_Type=D}\p{Mn}{0,3}) \u200c (?=[\p{Joining_Type=D}\p{Joining_Type=R}])
+_INVISIBLE = r"""(?x)
+        (?: (?<=\p{Joining_Type=D}\p{Mn}{0,3}) \u200c (?=[\p{Joining_Type=D}\p{Joining_Type=R}])
           | (?<=\p{ccc=Virama}) [\u200c\u200d] | \u200d (?=\p{ccc=Virama})
           | (?<=\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?) \u200d (?=\p{ExtPict})
           | (?<=[^\P{ExtPict}\p{Emoji_Presentation}]) \ufe0f | (?<=[0-9\#*]) \ufe0f (?=\u20e3)
           | (?<=\U0001f3f4) [\U000e0061-\U000e007a]{5} \U000e007f
         ) (*SKIP)(*FAIL)
-        | [\p{Default_Ignorable_Code_Point}\u2800\ufff9-\ufffb]""",
-    regex.VERBOSE,
-)
+        | [\p{Default_Ignorable_Code_Point}\u2800\ufff9-\ufffb]"""
 # Two spaces or more at the start are an indent.
-_UNSEEN_SPACE = regex.compile(r"^ (?! )| $|\t|[^\P{Zs} \u3000]|^\u3000|\u3000$")
+_UNSEEN_SPACE = r"^ (?! )| $|\t|[^\P{Zs} \u3000]|^\u3000|\u3000$"
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
 
 
 def one_line(text: str) -> str:
     """For a name or a table's cell. Texts that differ also look different."""
-    return _UNSEEN_SPACE.sub(_escaped, _visible(text))
+    return _escaper(_UNSEEN_SPACE)(_visible(text))
 
 
 def printable(text: str) -> str:
@@ -37,16 +34,23 @@ def cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula. Numbers are left as they are."""
     if not isinstance(value, str):
         return value
-    text = _CONTROLS.sub(_escaped, value)
+    text = _escaper(_CONTROLS)(value)
     return f"'{text}" if _FORMULA.match(value) else text
 
 
 def _visible(text: str) -> str:
-    return _INVISIBLE.sub(_escaped, _CONTROLS.sub(_escaped, text))
+    return _escaper(_INVISIBLE)(_escaper(_CONTROLS)(text))
 
 
-def _escaped(match: regex.Match[str]) -> str:
-    return r"\x20" if match[0] == " " else match[0].encode("unicode_escape").decode()
+@cache
+def _escaper(pattern: str) -> Callable[[str], str]:
+    import regex  # it knows Unicode's properties. A worker prints nothing, and need not load it.
+
+    return partial(regex.compile(pattern).sub, lambda match: _code_of(match[0]))
+
+
+def _code_of(character: str) -> str:
+    return r"\x20" if character == " " else character.encode("unicode_escape").decode()
 
 
 def match_spelling(written: str, choices: Iterable[str]) -> str:

@@ -61,7 +61,7 @@ def find_submissions(folder: Path, game: Game, spoken_for: Collection[Path] = ()
             named = {n: p for n, p in named.items() if not system.is_ours(n) and p not in used}
         passed_over += [name for name, path in named.items() if is_paperwork(path)]
         plain += [Submission(team_name(p), p) for p in named.values() if not is_paperwork(p)]
-    return Intake(plain + _told_apart(downloaded), passed_over)
+    return Intake(plain + _told_apart(downloaded), sorted(passed_over))
 
 
 def entries_of(folder: Path, game: Game, spoken_for: Collection[Path]) -> list[Path]:
