@@ -84,7 +84,10 @@ def test_a_wait_in_the_kernel_stays_free_beside_a_sleep(tmp_path, fair_clock):
 
         def wait():
             os.mkfifo(pipe := os.path.expanduser("~/pipe"))
-            os.posix_spawnp("sh", ["sh", "-c", 'sleep 0.6; : >"$0"', pipe], os.environ)
+            if not os.fork():
+                time.sleep(0.6)
+                os.open(pipe, os.O_WRONLY)
+                time.sleep(60)  # a process that ends would have the idle time forgiven anyway
             reading = (os.POSIX_SPAWN_OPEN, 0, pipe, os.O_RDONLY, 0)
             os.posix_spawnp("true", ["true"], os.environ, file_actions=[reading])
 
