@@ -139,7 +139,8 @@ def _cached(
     inputs: Files, product: str, install: Callable[[Path], None], workspace: Workspace
 ) -> Path:
     # An install without the sandbox could have been tampered with, so the two never share.
-    identity = (sorted(inputs.items()), sys.version, platform.machine(), workspace.sandboxed)
+    digests = sorted((name, hashlib.sha256(data).digest()) for name, data in inputs.items())
+    identity = (digests, sys.version, platform.machine(), workspace.sandboxed)
     key = hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
     cache = _cache_folder(workspace)
     if not (cache / key).exists():

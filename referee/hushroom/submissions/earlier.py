@@ -6,6 +6,7 @@ from contextlib import suppress
 from hushroom.games import Game
 from hushroom.isolation.workspace import Workspace
 from hushroom.submissions.bundled import is_same_code
+from hushroom.submissions.files import MAX_MEGABYTES
 from hushroom.submissions.snapshot import Snapshot, thaw
 from hushroom.submissions.unusable import Unusable
 
@@ -22,6 +23,8 @@ def as_it_played(
         return snapshot
     with suppress(Unusable):
         stored = thaw(archive_of(stored_hash), game, workspace)
+        if stored.size + snapshot.size > MAX_MEGABYTES * 2**20:
+            return snapshot  # the two would not fit in memory together
         earlier, files = stored.files(), snapshot.files()
         repackaged = game.course is not None and game.course.is_repackaged(earlier, files)
         if stored.hash == stored_hash and (repackaged or is_same_code(game.name, earlier, files)):

@@ -13,6 +13,7 @@ from hushroom.submissions.manifest import Manifest
 from hushroom.submissions.toolchains import KNOWN_TOOLS, PYTHONS
 
 _SCRIPT_BYTES = 16384
+_SOURCE_BYTES = 2**20
 _MOST_SCRIPTS = 20
 _MOST_WORDS = 5000
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
@@ -56,7 +57,8 @@ class Outline:
         folders = {part for name in self.files for part in name.split("/")[:-1]}
         unread, found = [name for name in self.entries if name.endswith(".py")], set[str]()
         while unread:
-            for source, names in _IMPORT.findall(self.files[unread.pop()].decode(errors="replace")):
+            text = self.files[unread.pop()][:_SOURCE_BYTES].decode(errors="replace")
+            for source, names in _IMPORT.findall(text):
                 items = [words[0] for item in names.split(",") if (words := item.split())]
                 found |= {name.partition(".")[0] for name in ([source] if source else items)}
                 for part in ".".join([source, *items]).split("."):

@@ -30,6 +30,12 @@ class Snapshot:
     archive: Path
     manifest: Manifest
 
+    @property
+    def size(self) -> int:
+        """Of its files, unpacked."""
+        with zipfile.ZipFile(self.archive) as archive:
+            return sum(entry.file_size for entry in archive.infolist())
+
     def files(self) -> Files:
         files = {}
         with zipfile.ZipFile(self.archive) as archive:
