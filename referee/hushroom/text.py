@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache, partial
 
 # Escape sequences, and the marks that break or reorder a line.
@@ -75,3 +75,11 @@ def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(1, seconds):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"
+
+
+def shared_start(texts: Collection[str]) -> str:
+    """What they all begin with. Python 3.15 deprecates os.path.commonprefix, which did this."""
+    first, last = min(texts, default=""), max(texts, default="")
+    while not last.startswith(first):
+        first = first[:-1]
+    return first

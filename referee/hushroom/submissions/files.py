@@ -21,6 +21,7 @@ from hushroom.isolation.runtime import OUR_PACKAGES
 from hushroom.submissions import contents, unpack
 from hushroom.submissions.contents import clean_name, is_litter
 from hushroom.submissions.unusable import Unusable
+from hushroom.text import shared_start
 
 Files = dict[str, bytes]
 """Contents by relative path, with / between its parts."""
@@ -121,7 +122,7 @@ def write_files(files: Files, folder: Path) -> None:
 
 def tidy(files: Files) -> Files:
     """Drop the folders that only wrap the bot, and mend its scripts. This empties `files`."""
-    wrapper = contents.folder_of(os.path.commonprefix(list(files)))  # noqa: RUF071
+    wrapper = contents.folder_of(shared_start(files))
     return {name.removeprefix(wrapper): _mended(name, files.pop(name)) for name in list(files)}
 
 

@@ -1,6 +1,5 @@
 """Blackboard: `TASK_USER_attempt_TIME_FILE`, and a receipt `TASK_USER_attempt_TIME.txt`."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Mapping
@@ -9,6 +8,7 @@ from pathlib import Path
 from hushroom.games.course import beginning_of
 from hushroom.submissions.contents import clean_name
 from hushroom.submissions.submission import Member, Submission
+from hushroom.text import shared_start
 from hushroom.userfiles import decode_text
 
 _NAME = re.compile(r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
@@ -22,7 +22,7 @@ def submissions(entries: Mapping[str, Path]) -> list[Submission]:
         if match := _NAME.fullmatch(name):
             students[match["who"]].append((match["time"], match["file"] or "", path))
     # Both the task and the user name may hold underscores.
-    task = os.path.commonprefix(list(students)).rpartition("_")[0]  # noqa: RUF071 (not paths)
+    task = shared_start(students).rpartition("_")[0]
     found = []
     for who, parts in students.items():
         parts.sort(key=lambda part: part[0])
