@@ -2,17 +2,17 @@
 
 import pytest
 
+from hushroom.running.one_game import one_game
 from hushroom_bots.guess_my_hand.champion import Champion
 from hushroom_bots.guess_my_hand.champion.recipes import RECIPES
 from hushroom_bots.guess_my_hand.random import RandomPlayer
 from scripts.guess_my_hand import measure
-from scripts.inprocess import play
 from scripts.questions.guess_my_hand import answer, pair
 
 
 def test_partners_who_share_a_codebook_play_as_they_would_apart():
-    shared, apart = (play([bot, RandomPlayer], "7", 1) for bot in (pair(Champion), Champion))
-    assert shared.steps == apart.steps
+    shared, apart = (one_game([bot, RandomPlayer], "7", 1) for bot in (pair(Champion), Champion))
+    assert shared.packed_moves == apart.packed_moves
 
 
 def test_a_stranger_spoils_only_souths_exposures():

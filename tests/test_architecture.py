@@ -17,7 +17,7 @@ PACKAGES = {
 }
 MAY_IMPORT = {
     "hushroom_protocol": set(),
-    "hushroom": {"hushroom_protocol"},
+    "hushroom": {"hushroom_protocol", "hushroom_sdk"},
     "hushroom_sdk": {"hushroom_protocol"},
     "hushroom_bots": {"hushroom_sdk"},
 }
@@ -39,6 +39,32 @@ def test_imports_run_one_way(package):
     used = {name.partition(".")[0] for path in files for name in imported(path)}
     assert files
     assert (used & set(PACKAGES)) - {package} == MAY_IMPORT[package]
+
+
+def test_only_play_in_one_process_imports_the_sdk():
+    files = (ROOT / "referee/hushroom").rglob("*.py")
+    importers = [path.name for path in files if any("_sdk" in name for name in imported(path))]
+    assert importers == ["in_process.py"]
+
+
+def test_the_tests_and_the_scripts_do_not_import_each_other():
+    for folder, other in (("tests", "scripts"), ("scripts", "tests")):
+        names = {name for path in (ROOT / folder).rglob("*.py") for name in imported(path)}
+        assert folder in (packages := {name.partition(".")[0] for name in names})
+        assert other not in packages
+
+
+def test_all_sql_is_in_results():
+    files = (ROOT / "referee/hushroom").rglob("*.py")
+    assert {p.parent.name for p in files if re.search(r"SELECT |INSERT ", p.read_text())} == {
+        "results"
+    }
+
+
+def test_the_manual_names_every_part():
+    page = (ROOT / "docs/architecture.md").read_text()
+    parts = [path.parent.name for path in (ROOT / "referee/hushroom").glob("*/__init__.py")]
+    assert parts and [part for part in parts if f"`{part}/`" not in page] == []
 
 
 def test_the_core_names_no_game():

@@ -1,11 +1,12 @@
 """The manual's links lead somewhere, its flags exist, and its bots play."""
 
 import re
+import subprocess
+import sys
 
 import pytest
-import typer.main
 
-from hushroom.cli.app import app
+from hushroom.cli.app import COMMANDS, load_command
 from tests.support import ROOT, hushroom_json
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,7 +34,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_every_flag_that_is_shown_with_a_command_exists():
-    commands = typer.main.get_command(app).commands
+    commands = {name: load_command(name) for name in COMMANDS}
     text = "\n".join(page.read_text().replace("\\\n", "") for page in PAGES)
     shown = [
         (command, flag)
@@ -55,3 +56,8 @@ def test_the_first_bots_that_students_copy_play_without_fault(tmp_path, index, g
     assert {(each["outcome"] == "capped", len(each["faults"])) for each in played["games"]} == {
         (False, 0)
     }
+
+
+def test_the_example_of_the_python_api_runs():
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python-api.md").read_text(), re.S)
+    assert "MyBot" in subprocess.check_output([sys.executable, "-c", example], text=True)

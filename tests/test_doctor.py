@@ -35,7 +35,7 @@ def test_each_lack_comes_with_its_remedy(tmp_path):
     }
     for name, cause, remedy in [
         ("sandbox", "can reach your files", "user namespaces"),
-        ("seats", "64 light Python bots", "ulimit -Hn"),
+        ("seats", "48 light Python bots", "ulimit -Hn"),
         ("java", "javac is not installed", "default-jdk-headless"),
         ("javascript", "node 12.1 is too old", "18 or later"),
     ]:

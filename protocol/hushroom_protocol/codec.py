@@ -21,6 +21,12 @@ def encode(message: Message) -> bytes:
     return _pack(message)
 
 
+def copy_of(message: Message) -> Message:
+    """One of the referee's messages, as it is once it has crossed the wire."""
+    copy: Message = msgpack.unpackb(_pack(message), strict_map_key=False)
+    return copy
+
+
 def decode(frame: bytes) -> Message:
     """Read one frame from a peer that is not trusted. Raises only ProtocolError."""
     if len(frame) > MAX_MESSAGE_BYTES:

@@ -1,1 +1,32 @@
-"""Hushroom's referee. Only `hushroom.games` is a public Python interface."""
+"""Hushroom's referee. The names below and `hushroom.games` are its public Python interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from hushroom.errors import HushroomError, InputError
+
+if TYPE_CHECKING:
+    from hushroom.commands.compare.comparison import compare
+    from hushroom.commands.compete.command import compete
+    from hushroom.commands.play import play
+    from hushroom.commands.standings import open_results
+
+__all__ = ["HushroomError", "InputError", "compare", "compete", "open_results", "play"]
+
+# Loaded on first use, since every worker imports this package and needs none of them.
+_HOMES = {
+    "compare": "compare.comparison",
+    "compete": "compete.command",
+    "open_results": "standings",
+    "play": "play",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hushroom' has no attribute {name!r}")
+    return getattr(import_module(f"hushroom.commands.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

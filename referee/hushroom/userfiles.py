@@ -4,7 +4,7 @@ import difflib
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from types import GenericAlias
+from types import GenericAlias, NoneType
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BeforeValidator, Field, FiniteFloat, TypeAdapter, ValidationError
@@ -67,6 +67,8 @@ def check_settings(
         if name in written:
             raise InputError(f"{place(key)} repeats `{written[name]}`. Keep only one.")
         written[name] = key
+        if value is None:
+            continue
         try:
             values[name] = TypeAdapter(_checked_type(known[name])).validate_python(value)
         except ValidationError as error:
@@ -91,8 +93,11 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 
 
 def _checked_type(setting: Setting) -> Any:
-    is_list = get_origin(setting.type) is list
-    item = get_args(setting.type)[0] if is_list else setting.type
+    kind = setting.type
+    if len(either := get_args(kind)) == 2 and either[1] is NoneType:  # None is only its default
+        kind = either[0]
+    is_list = get_origin(kind) is list
+    item = get_args(kind)[0] if is_list else kind
     if item in (int, float):
         bounds = Field(ge=setting.minimum, le=setting.maximum)
         number = FiniteFloat if item is float else int
@@ -113,4 +118,4 @@ def _as_list(value: Any) -> Any:
     """One item stands for a list of it, and a flag's items are set apart by commas."""
     if isinstance(value, str):
         return [item.strip() for item in value.split(",") if item.strip()]
-    return value if isinstance(value, list) else [value]
+    return [*value] if isinstance(value, list | tuple | range) else [value]

@@ -13,7 +13,7 @@ from unittest import mock
 
 import psutil
 
-from scripts import inprocess
+from hushroom.running.one_game import one_game
 from scripts.benchmark import running, unguarded
 from scripts.benchmark.running import CORES, HERE, echoes, hushroom, on_cores
 from scripts.benchmark.thinker import Thinker
@@ -63,7 +63,7 @@ def thinking() -> Iterator[Measured]:
         ours = _compete(Path(folder), "--workers", 2)
     began = time.perf_counter()
     for deal in range(600):
-        inprocess.play([Thinker, Thinker], "bench", deal)
+        one_game([Thinker, Thinker], "bench", deal)
     baseline = 600 / (time.perf_counter() - began)
     yield Measured(Row("Games a second, bots that think 8 ms", "one process", 1), ours, baseline)
 

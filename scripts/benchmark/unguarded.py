@@ -6,10 +6,11 @@ from unittest import mock
 from hushroom.games.registry import find_game
 from hushroom.isolation.workspace import open_workspace
 from hushroom.match.conditions import Conditions
-from hushroom.running.jobs import Batch, Played
+from hushroom.match.match import Setup
+from hushroom.match.record import Played
+from hushroom.running.jobs import Batch, Worker
 from hushroom.running.pool import LocalPool, in_order
-from hushroom.seats.seat import Seat
-from hushroom.seats.table import Host
+from hushroom.seats.process import ProcessSeat
 from hushroom.submissions.build import build
 from hushroom.submissions.snapshot import snapshot_of
 
@@ -18,9 +19,9 @@ from hushroom.submissions.snapshot import snapshot_of
 class Unwatched:
     batch: Batch
 
-    def run(self, host: Host) -> Played:
-        with mock.patch.object(Seat, "inspect", lambda _: None):
-            return self.batch.run(host)
+    def run(self, worker: Worker) -> Played:
+        with mock.patch.object(ProcessSeat, "inspect", lambda _: None):
+            return self.batch.run(worker)
 
 
 def decisions_a_second(*, guarded: bool) -> float:
@@ -32,6 +33,6 @@ def decisions_a_second(*, guarded: bool) -> float:
     ):
         program = build(snapshot_of("random", game, workspace), workspace)
         lineup = game.lineup(["a", "b"], {})
-        batch = Batch(game.name, lineup, [program] * 2, "bench", range(1, 401), Conditions())
+        batch = Batch(Setup(game.name, lineup, "bench", Conditions()), [program] * 2, range(1, 401))
         ((played, _),) = in_order(pool, [batch if guarded else Unwatched(batch)])
     return sum(record.decisions for record in played.games) / played.play_seconds

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from scipy.special import stdtrit
 
+from hushroom.running.one_game import bundled_class, one_game
 from hushroom_sdk import Bot
-from scripts.inprocess import bundled, play
 
 SEED = "final"  # nothing is tuned on this seed
 USED_IN_TUNING = ("odd-home", "two-homes", "third-turn", "sticky", "random", "example")
@@ -39,7 +39,7 @@ def turns(bots: Sequence[type[Bot]], games: int, seed: str = SEED, **settings: A
     """The score of each game. Two or more bots take alternate seats."""
     scores = []
     for deal in range(1, games + 1):
-        played = play(bots, seed, deal, **settings)
+        played = one_game(bots, seed, deal, **settings)
         if played.faults or played.scores[0] is None:
             raise RuntimeError(f"Deal {deal} of seed {seed} had faults: {played.faults}")
         scores.append(played.scores[0])
@@ -47,7 +47,7 @@ def turns(bots: Sequence[type[Bot]], games: int, seed: str = SEED, **settings: A
 
 
 def time_to_escape(names: Sequence[str], games: int, **settings: Any) -> Mean:
-    return mean(turns([bundled("escape", name) for name in names], games, **settings))
+    return mean(turns([bundled_class("escape", name) for name in names], games, **settings))
 
 
 def compare_as_roommates(games: int, **settings: Any) -> None:

@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hushroom.running.one_game import Tamper, one_game
 from hushroom_bots.guess_my_hand.champion import Champion
 from hushroom_bots.guess_my_hand.champion.recipes import RECIPES
 from hushroom_bots.guess_my_hand.random import RandomPlayer
 from hushroom_protocol import Message
 from hushroom_sdk import CardTurn
-from scripts.inprocess import Tamper, play
 
 SCENES = {
     "strangers": "against random opponents",
@@ -78,7 +78,7 @@ def measure(scene: str, games: int, seed: str) -> None:
             return super().guess(turn)
 
     bots = [Watched, Watched if scene == "mirror" else RandomPlayer]
-    played = [play(bots, seed, deal, tampering(scene, deal)) for deal in range(1, games + 1)]
+    played = [one_game(bots, seed, deal, tampering(scene, deal)) for deal in range(1, games + 1)]
     scores = [game.scores[0] or 0 for game in played]
     print(f"North and South, {SCENES[scene]}: {estimate(scores)} in {games} games")
     for seat in "NS":

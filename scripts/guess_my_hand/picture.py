@@ -7,11 +7,11 @@ import argparse
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hushroom.running.one_game import one_game
 from hushroom_bots.guess_my_hand.champion import Champion
 from hushroom_bots.guess_my_hand.random import RandomPlayer
 from hushroom_sdk import DECK, CardTurn
 from scripts.guess_my_hand.measure import OPEN_TURNS
-from scripts.inprocess import play
 
 LEFT, TOP, WIDTH, HEIGHT, SUIT_GAP = 56, 46, 13, 24, 8
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
@@ -42,7 +42,7 @@ def watch_one_game() -> tuple[set[str], list[Row]]:
                 rows.append(Row(chances, guess, turn.exposed_by("N")[-1]))
             return guess
 
-    play([Watched, RandomPlayer], "picture", 1)
+    one_game([Watched, RandomPlayer], "picture", 1)
     return north, rows
 
 

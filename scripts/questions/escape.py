@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+from hushroom.running.one_game import bundled_class
 from hushroom_bots.escape.champion import Champion
 from hushroom_bots.escape.champion.guest import Guest
 from hushroom_bots.escape.champion.timetable import plan_for
@@ -13,7 +14,6 @@ from hushroom_sdk import Result
 from scripts.escape.compiler import build
 from scripts.escape.measure import Mean, mean, time_to_escape, turns
 from scripts.escape.tune import Trial, simulator
-from scripts.inprocess import bundled
 from scripts.questions.exact import lower_bound, random_time
 from scripts.questions.guess_my_hand import save
 
@@ -96,7 +96,7 @@ def learning(games: int) -> None:
     print(f"4. Nine champions beside nine strangers, {games} games each")
     for name, period in RHYTHMS.items():
         beliefs: list[int] = []
-        mate = bundled("escape", name)
+        mate = bundled_class("escape", name)
         learned, fixed = (
             mean(turns([bot, mate], games, players=18, max_turns=500))
             for bot in (Watched, Unlearning)

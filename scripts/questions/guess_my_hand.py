@@ -6,13 +6,13 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
+from hushroom.running.one_game import one_game
 from hushroom_bots.guess_my_hand.champion import Champion
 from hushroom_bots.guess_my_hand.champion.arrays import Hands
 from hushroom_bots.guess_my_hand.champion.codebook import Codebook
 from hushroom_bots.guess_my_hand.random import RandomPlayer
 from hushroom_sdk import CardTurn
 from scripts.guess_my_hand.measure import OPEN_TURNS, Estimate, estimate
-from scripts.inprocess import play
 
 SEED = "final"
 TURNS = range(1, OPEN_TURNS + 1)
@@ -35,7 +35,9 @@ def pair(bot: type[Champion]) -> type[Champion]:
 
 
 def playing_first(out: Path, games: int) -> None:
-    played = [play([pair(Champion), pair(Champion)], SEED, deal) for deal in range(1, games + 1)]
+    played = [
+        one_game([pair(Champion), pair(Champion)], SEED, deal) for deal in range(1, games + 1)
+    ]
     first, second = np.array([game.scores[:2] for game in played]).T
     lead = first - second
     print(f"5. Champions on both sides, {games} games")
@@ -74,7 +76,7 @@ def worth_of_a_card(out: Path, games: int) -> None:
             return super().guess(turn)
 
     for deal in range(1, games + 1):
-        play([pair(Appraiser), RandomPlayer], SEED, deal)
+        one_game([pair(Appraiser), RandomPlayer], SEED, deal)
     bits = [estimate([worth[0] for worth in worths[turn]]) for turn in TURNS]
     points = [estimate([worth[1] for worth in worths[turn]]) for turn in TURNS]
     ceilings = [float(np.log2(14 - turn)) for turn in TURNS]

@@ -1,34 +1,34 @@
 """The socket between a bot and the referee."""
 
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import msgpack
 
-from hushroom_protocol import ENDPOINT_VARIABLE, TOKEN_VARIABLE, messages
+from hushroom_protocol import ENDPOINT_VARIABLE, TOKEN_VARIABLE, Message, messages
 from hushroom_sdk.bot import Bot
 from hushroom_sdk.session import Session
 
 if TYPE_CHECKING:
     import zmq
 
+_collectors: list[Callable[[tuple[type[Bot], ...]], None]] = []
+"""While the referee loads a bot into its own process, `run` hands the classes to this."""
+
 
 def run(*bot_classes: type[Bot]) -> None:
     """Play for the referee until it says goodbye. Give one class for each game."""
+    if _collectors:
+        _collectors[-1](bot_classes)
     session = Session(bot_classes)
     socket = connect(bot_classes[0].__name__)
     send, receive = socket.send, socket.recv
     pack, unpack = msgpack.Packer(default=_plain).pack, msgpack.unpackb
     try:
         while (message := unpack(receive()))["type"] != "bye":
-            reply = session.handle(message)
-            if reply is None:
-                continue
-            try:
-                frame = pack(reply)
-            except (TypeError, ValueError, OverflowError) as error:
-                frame = pack(messages.give_up(reply["id"], f"its move cannot be sent: {error}"))
-            send(frame)
+            if (reply := session.handle(message)) is not None:
+                send(_frame(reply, pack))
     except KeyboardInterrupt:
         raise SystemExit(130) from None
     finally:
@@ -64,6 +64,13 @@ def open_socket() -> "zmq.Socket[bytes]":
         socket.curve_secretkey = os.environ["HUSHROOM_CURVE_SECRET_KEY"].encode()
     socket.connect(endpoint)
     return socket
+
+
+def _frame(reply: Message, pack: Callable[[Message], bytes]) -> bytes:
+    try:
+        return pack(reply)
+    except (TypeError, ValueError, OverflowError) as error:
+        return pack(messages.give_up(reply["id"], f"its move cannot be sent: {error}"))
 
 
 def _plain(value: Any) -> Any:

@@ -13,9 +13,15 @@ _MAX_ERROR_LENGTH = 500
 class Session:
     """Plays one seat's games. With `forgiving` off, a bot's exceptions reach the caller."""
 
-    def __init__(self, bot_classes: Iterable[type[Bot]], *, forgiving: bool = True) -> None:
+    def __init__(
+        self,
+        bot_classes: Iterable[type[Bot]],
+        *,
+        forgiving: bool = True,
+        seeds_globals: bool = True,
+    ) -> None:
         self._classes = {bot_class.game: bot_class for bot_class in bot_classes}
-        self._forgiving = forgiving
+        self._forgiving, self._seeds_globals = forgiving, seeds_globals
         self._start_error: str | None = None
         self.bot: Bot | None = None
 
@@ -47,7 +53,8 @@ class Session:
         if bot_class is None:
             plays = " and ".join(self._classes)
             raise SystemExit(f"This bot plays {plays}, but the referee started {message['game']}.")
-        _seed_global_generators(message["seed"])
+        if self._seeds_globals:
+            _seed_global_generators(message["seed"])
         self._start_error = None
         self.bot = bot_class._seated(message)
         bot_class.__init__(self.bot)

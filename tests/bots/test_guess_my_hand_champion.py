@@ -6,18 +6,18 @@ from unittest.mock import patch
 
 import pytest
 
+from hushroom.running.one_game import one_game
 from hushroom_bots.guess_my_hand.champion import Champion
 from hushroom_bots.guess_my_hand.champion.codebook import Codebook
 from hushroom_bots.guess_my_hand.example import Squeeze
 from hushroom_bots.guess_my_hand.random import RandomPlayer
-from scripts.inprocess import play
 from tests.support import hushroom_json
 
 
 def play_quickly(*arguments):
     """The two champions of a game would fit the same codebook, so they are given one."""
     with patch(f"{Champion.__module__}.Codebook", cache(Codebook)):
-        return play(*arguments)
+        return one_game(*arguments)
 
 
 def counts_of(bot, seat, deal, tamper=None):
@@ -55,8 +55,8 @@ def test_real_processes_play_the_same_game_as_one_process():
 
 
 def test_a_seed_fixes_every_move():
-    first, again = (play([Champion, RandomPlayer], "again", 1) for _ in range(2))
-    assert first.steps == again.steps
+    first, again = (one_game([Champion, RandomPlayer], "again", 1) for _ in range(2))
+    assert first.packed_moves == again.packed_moves
 
 
 def test_crossing_out_gives_the_list_that_a_new_search_would():
@@ -79,7 +79,7 @@ def test_crossing_out_gives_the_list_that_a_new_search_would():
 @pytest.mark.parametrize("turn", [1, 3, 5])
 def test_partner_recovers_from_a_substituted_exposure(turn):
     counts, game = counts_of(Champion, "S", 1, exposing_at_random(0, [turn]))
-    assert game.steps != play_quickly([Champion, RandomPlayer], "test", 1).steps
+    assert game.packed_moves != play_quickly([Champion, RandomPlayer], "test", 1).packed_moves
     assert game.faults == []
     assert counts[7:] == [5, 4, 3, 2]
 

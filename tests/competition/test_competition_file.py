@@ -5,8 +5,8 @@ import pytest
 from typer.testing import CliRunner
 
 from hushroom.cli.app import app
+from hushroom.commands.compete.competition import read_competition
 from hushroom.commands.compete.forecast import _of_different_lineups
-from hushroom.commands.settings import read_competition
 from hushroom.errors import InputError
 from hushroom.games import Lineup
 from hushroom.results.store import BatchPlan
@@ -17,11 +17,16 @@ EXAMPLE = ROOT / "docs/competition.toml"
 START = 'game = "escape"\nsubmissions = "in"\n'
 
 
+def values_in(file):
+    read = read_competition(file, {})
+    return vars(read.options) | vars(read.conditions) | read.of_game
+
+
 def test_the_example_shows_every_setting_at_its_default(tmp_path):
-    plain = read_competition(EXAMPLE, {}).values
+    plain = values_in(EXAMPLE)
     uncommented = re.sub(r"^# (\w+ = )", r"\1", EXAMPLE.read_text(), flags=re.MULTILINE)
-    full = read_competition(write(tmp_path / "full.toml", uncommented), {}).values
-    assert [name for name in plain if f"\n{name} = " not in uncommented] == ["teams"]
+    full = values_in(write(tmp_path / "full.toml", uncommented))
+    assert [name for name in plain if f"\n{name} = " not in uncommented] == []
     without_default = {name for name, value in plain.items() if value is None}
     paths = {"out", "csv", "submissions"}
     assert {name for name in plain if plain[name] != full[name]} <= without_default | paths
@@ -57,10 +62,10 @@ def test_a_mistake_names_its_key_and_a_remedy(tmp_path, text, message):
 def test_a_flag_overrides_the_file_and_paths_start_from_the_file(tmp_path):
     path = write(tmp_path / "class.toml", START + "games = 5\nrooms = 4\nseed = 12")
     competition = read_competition(path, {"games": "7", "csv": "here.csv"})
-    assert (competition.values["games"], competition.values["rooms"]) == (7, [4])
-    assert competition.path("submissions") == tmp_path / "in"
-    assert competition.path("out") == tmp_path / "class.hushroom"
-    assert competition.path("csv") == Path("here.csv")
+    assert (competition.games, competition.of_game["rooms"]) == (7, [4])
+    assert competition.submissions == tmp_path / "in"
+    assert competition.out == tmp_path / "class.hushroom"
+    assert competition.csv == Path("here.csv")
 
 
 def test_a_dry_run_counts_the_games_and_stores_nothing(tmp_path):

@@ -1,6 +1,7 @@
 """Kills, late teams, second writers, foreign files and full disks."""
 
 import contextlib
+import os
 import random
 import resource
 import shutil
@@ -13,7 +14,7 @@ import pytest
 from hushroom.errors import InputError
 from hushroom.results.reader import open_results
 from tests.competition.classes import make_class, stored_games
-from tests.support import HUSHROOM, hushroom, hushroom_json, wait_until
+from tests.support import HUSHROOM, hushroom, hushroom_json, wait_until, write
 
 
 def competing(folder, out, *flags):
@@ -168,3 +169,15 @@ def test_a_full_disk_is_a_clear_error_and_the_run_resumes(finished, tmp_path):
     assert 0 < games_so_far(out) < 24
     hushroom(*competing(tmp_path, out))
     assert stored_games(out) == stored_games(finished / "r.hushroom")
+
+
+def test_a_reader_that_leaves_stops_neither_the_games_nor_the_grades(tmp_path):
+    hushroom("new", tmp_path / "in/team", "--game", "escape")
+    grades = write(tmp_path / "grades.csv", "old")
+    flags = ["--rooms", "3", "--games", "2", "--out", tmp_path / "r", "--csv", grades]
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*HUSHROOM, "compete", tmp_path / "in", "--game", "escape", *flags]
+    status = subprocess.run(command, stdout=writer, stderr=writer).returncode
+    os.close(writer)
+    assert status == 0 and ",team," in grades.read_text()

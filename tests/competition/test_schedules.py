@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from hushroom.games import Lineup
+from hushroom.match.record import Fault, GameRecord
 from hushroom.results.reader import open_results
 from hushroom.running.quarantine import Strikes
 from tests.competition.classes import make_class, stored_games
@@ -29,7 +31,10 @@ def test_a_hanging_team_is_quarantined_at_the_same_game_with_any_number_of_worke
 def test_a_rare_fault_never_adds_up_to_quarantine():
     strikes = Strikes(20)
     for game in range(10_000):
-        strikes.add(["rare", "often"], {"rare": 6 * (game % 10 == 0), "often": game % 2 * 6}, ())
+        seats = [0] * 6 * (game % 10 == 0) + [1] * 6 * (game % 2)
+        faults = [Fault(0, 1, seat, "timeout", "") for seat in seats]
+        record = GameRecord(game, "", [], faults, [], [], [], [], b"", b"")
+        strikes.add_game(Lineup(("rare", "often"), (0, 1)), record)
     assert (strikes.quarantined("rare"), strikes.quarantined("often")) == (False, True)
 
 

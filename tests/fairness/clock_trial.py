@@ -14,8 +14,8 @@ from statistics import median
 from typing import NamedTuple
 
 from hushroom.isolation.capacity import usable_cores
+from hushroom.match.replay import Replay
 from hushroom.results.reader import open_results
-from hushroom.results.transcript import Replay
 from tests.fairness.entrants import entrant, run_json
 
 DECISIONS = 10_000
@@ -47,8 +47,8 @@ def play_overloaded(folder: Path, games_per_table: int, tables: int) -> Charges:
         with open_results(file) as results:
             for game in map(results.stored_game, results.game_ids()):
                 own = game.lineup.seats_of("Steady")
-                for step in Replay(results, game).steps():
-                    times += [step.times_us[seat] / 1000 for seat in own if seat in step.moves]
+                for step in Replay(results.recording(game)).steps():
+                    times += [step.time_us(seat) / 1000 for seat in own if seat in step.moves]
                 faults += [fault.message for fault in game.record.faults if fault.seat in own]
                 opponents_faults += sum(fault.seat not in own for fault in game.record.faults)
     return Charges(times, faults, opponents_faults)

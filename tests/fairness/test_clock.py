@@ -3,8 +3,8 @@
 import pytest
 
 from hushroom.isolation.tree import can_measure_waiting
+from hushroom.match.replay import Replay
 from hushroom.results.reader import open_results
-from hushroom.results.transcript import Replay
 from tests.fairness.clock_trial import play_overloaded
 from tests.fairness.entrants import entrant
 from tests.support import hushroom, hushroom_json, lacking, write
@@ -24,8 +24,8 @@ def play(folder, player, seconds, *flags, **options):
 
 def norths_times_ms(folder):
     with open_results(folder / "out.hushroom") as results:
-        steps = Replay(results, results.stored_game(1)).steps()
-        return [step.times_us[0] / 1000 for step in steps if 0 in step.moves]
+        steps = Replay(results.recording(results.stored_game(1))).steps()
+        return [step.time_us(0) / 1000 for step in steps if 0 in step.moves]
 
 
 def test_sleep_is_charged(tmp_path, fair_clock):

@@ -34,7 +34,7 @@ CHANNELS = (
     "a signal",
     "the process table",
 )
-SEATS_CHANNELS = ("its own folder", "a partner's note", "another seat's socket")
+SEATS_CHANNELS = ("a partner's note", "another seat's socket")
 IPC_CREATE_NEW, IPC_REMOVE = 0o3000, 0
 NOBODY = 65534
 

@@ -16,13 +16,14 @@ from hushroom.games import Entrant, State
 from hushroom.games.chance import Chance
 from hushroom.games.registry import find_game, game_names
 from hushroom.games.state import advance
-from hushroom.isolation.output import Log
-from hushroom.isolation.workspace import Workspace
+from hushroom.isolation.placement import Placement
 from hushroom.match.conditions import Conditions
-from hushroom.match.record import Failure, Recorder
-from hushroom.seats.seat import Seat, Surroundings
+from hushroom.match.record import Recorder
+from hushroom.match.seat import Failure
+from hushroom.seats.watch import Watch
+from hushroom.seats.wired import WiredSeat
 from hushroom.wire import zmtp
-from hushroom.wire.poller import Poller
+from hushroom.wire.link import Link
 from hushroom_protocol import (
     FAULT_KINDS,
     MAX_MESSAGE_BYTES,
@@ -36,6 +37,7 @@ from tests.fuzzing import inputs
 
 _LONGEST_REASON = 600
 _MOST_STEPS = 80
+_TOKEN = "5e" * 16
 
 
 def codec(rng: Random) -> str:
@@ -81,51 +83,51 @@ def seat(rng: Random) -> str:
     """Over a real socket, a request ends in the move that answers it, or in one named fault."""
     descriptors = psutil.Process().num_fds()
     with _seat_and_peer() as (subject, waiting, send, peer):
-        hello = inputs.DEALER_OPENING + zmtp.frame(encode(messages.hello(subject.token, "bot")))
+        hello = inputs.DEALER_OPENING + zmtp.frame(encode(messages.hello(_TOKEN, "bot")))
         subject._await(None)
         sent = inputs.mutated(rng, hello) if rng.random() < 0.2 else hello
         send(sent)
-        assert subject.greeted or sent != hello
-        assert not subject.greeted or subject.token.encode() in sent
-        outcome = "refused"
+        assert subject.next_id or sent != hello
+        assert not subject.next_id or _TOKEN.encode() in sent
+        outcome, asked = "refused", 0
         for turn in range(rng.randrange(8), -1, -1):
             if not waiting:
-                subject.ask(messages.act(subject.request_id + 1, 1, None, {}), None)
+                subject.ask(messages.act(asked := asked + 1, 1, None, {}), None)
             for _ in range(rng.choice([1, 1, 1, 2])):
-                for piece in inputs.pieces(
-                    rng, inputs.traffic(rng, subject.token, subject.request_id)
-                ):
+                for piece in inputs.pieces(rng, inputs.traffic(rng, _TOKEN, asked)):
                     send(piece)
             if turn == 0:
                 peer.close()
                 send(b"")
                 assert not waiting, "the seat waits for a peer that has gone"
             if not waiting:
-                outcome = _check_answer(subject)
+                outcome = _check_answer(subject, asked)
             if subject.dead:
                 break
     assert psutil.Process().num_fds() == descriptors
     return outcome
 
 
-def _check_answer(subject: Seat) -> str:
-    answer = subject.answer
-    if isinstance(answer, Failure):
-        assert answer.kind in FAULT_KINDS
-        _check_reason(answer.text)
+def _check_answer(subject: WiredSeat, asked: int) -> str:
+    reply = subject.answer().reply
+    if isinstance(reply, Failure):
+        assert reply.kind in FAULT_KINDS
+        _check_reason(reply.text)
         return "refused"
-    assert subject.greeted and answer.id == subject.request_id
+    assert subject.next_id and reply.id == asked
     return "accepted"
 
 
 @contextmanager
-def _seat_and_peer() -> Iterator[tuple[Seat, set[Seat], Callable[[bytes], None], socket.socket]]:
-    waiting: set[Seat] = set()
-    with tempfile.TemporaryDirectory() as folder, closing(Poller()) as poller:
-        workspace = Workspace(Path(folder), sandboxed=False, hidden=(), lifeline=-1)
-        subject = Seat(Surroundings(workspace, Conditions(), poller, waiting), Log(0))
+def _seat_and_peer() -> Iterator[
+    tuple[WiredSeat, set[Any], Callable[[bytes], None], socket.socket]
+]:
+    watch = Watch(Conditions(), Placement(0, 1), ())
+    with tempfile.TemporaryDirectory() as folder, closing(watch.poller) as poller:
+        link = Link(Path(folder, "seat"), poller, lambda: subject._read_inbox())
+        subject, waiting = WiredSeat(watch, _TOKEN, link), watch.waiting
         with closing(subject), socket.socket(socket.AF_UNIX) as peer:
-            peer.connect(str(subject.link.path))
+            peer.connect(str(link.path))
             peer.setblocking(False)
 
             def send(data: bytes) -> None:

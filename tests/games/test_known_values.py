@@ -4,7 +4,6 @@ from statistics import fmean
 
 import pytest
 
-from scripts import inprocess
 from tests.support import hushroom_json, write
 
 
@@ -43,15 +42,3 @@ def test_three_random_players_take_about_4_8_turns():
 def test_random_cards_score_about_52():
     games = play("guess-my-hand", "random", "random", "--games", 100)
     assert fmean(score for game in games for score in game["scores"]) == pytest.approx(52, abs=1.2)
-
-
-@pytest.mark.parametrize(
-    ("game", "bots", "settings"),
-    [("guess-my-hand", ["example", "random"], {}), ("escape", ["champion"], {"players": 6})],
-)
-def test_the_driver_in_one_process_gives_the_games_of_real_processes(game, bots, settings):
-    flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
-    real = play(game, *bots, *flags, "--games", 15)
-    classes = [inprocess.bundled(game, bot) for bot in bots]
-    driven = [inprocess.play(classes, "known", deal, **settings) for deal in range(1, 16)]
-    assert [each.scores for each in driven] == [each["scores"] for each in real]

@@ -43,11 +43,15 @@ def witness(root):
                 shutil.copy(folder / "package.json", root)
                 run(["npm", "install", "--prefer-offline", "--no-audit", "typescript@5"], root)
             if build := settings(folder).get("build"):
-                assert "warning" not in run(shlex.split(build), folder).stderr
-        command = shlex.split(settings(folder)["run"])
+                assert "warning" not in run(words(build), folder).stderr
+        command = words(settings(folder)["run"])
         return bridged("stdio", command) if "transport" in settings(folder) else command, folder
 
     return built
+
+
+def words(command):
+    return command if isinstance(command, list) else shlex.split(command)
 
 
 def settings(folder):
@@ -144,7 +148,7 @@ def test_the_wrong_game_is_named(witness, language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_running_a_bot_by_hand_says_what_to_do(witness, language):
     _, folder = witness(language, "escape")
-    command = shlex.split(settings(folder)["run"])
+    command = words(settings(folder)["run"])
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 1
     assert "hushroom check" in done.stderr

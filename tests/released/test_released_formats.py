@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from hushroom.commands.standings import Standings
+from hushroom.match.replay import Replay
 from hushroom.results.database import FORMAT_VERSION
-from hushroom.results.export import standings_json
 from hushroom.results.reader import open_results
-from hushroom.results.transcript import Replay, transcript
 
 HERE = Path(__file__).parent
 FILES = sorted(HERE.glob("format-*.sqlite.gz"))
@@ -24,15 +24,17 @@ def test_it_gives_the_standings_and_games_that_it_gave_then(packed, tmp_path):
     then = json.loads((HERE / packed.name.replace(".sqlite.gz", ".json")).read_text())
     (tmp_path / "old.hushroom").write_bytes(gzip.decompress(packed.read_bytes()))
     with open_results(tmp_path / "old.hushroom") as results:
-        now = standings_json(results)
+        now = Standings(results).to_dict()
         assert now["excluded"][0].items() >= then["standings"]["excluded"][0].items()
         for row, old_row in zip(now["standings"], then["standings"]["standings"], strict=True):
             for key, value in old_row.items():
                 assert row[key] == (pytest.approx(value) if type(value) is float else value)
-        sent = [exchange.message for exchange in transcript(results, results.stored_game(1), 0)]
+        sent = [
+            exchange.message for exchange in results.recording(results.stored_game(1)).transcript(0)
+        ]
         assert sent == then["replay"]["messages"]
         for game in map(results.stored_game, results.game_ids()):
-            replay = Replay(results, game)
+            replay = Replay(results.recording(game))
             assert list(replay.steps())
             assert replay.state.outcome() == (game.record.outcome, game.record.scores)
         assert "oops" in next(results.logs("faulty")).text

@@ -6,10 +6,9 @@ from hushroom.games import Division
 from hushroom.games.chance import deal_chance
 from hushroom.games.registry import find_game
 from hushroom.match.conditions import Conditions
-from hushroom.match.record import GameRecord, Recorder, Thinking
+from hushroom.match.record import GameRecord, Played, Recorder, Thinking
 from hushroom.results.reader import Team
 from hushroom.results.store import BatchPlan, open_store
-from hushroom.running.jobs import Played
 
 
 def write_big_room(file, players, turns):
@@ -29,7 +28,7 @@ def write_big_room(file, players, turns):
     with open_store(file) as store:
         store.begin("play", game.name, "big", asdict(Conditions()))
         division = Division("play", game.title, (lineup,), game.labels(lineup))
-        store.set_field([Team("crowd", bot="hash")], [], [division], [])
+        store.set_field([Team("crowd", bot="hash")], {}, [division], [])
         plan = BatchPlan("key", division.name, lineup, ["hash"], ["crowd"], range(1, 2))
         store.add(plan, Played([record], [], "process", "fair", 0.0))
     return file

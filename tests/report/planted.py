@@ -9,10 +9,9 @@ from itertools import count, cycle, islice
 from pathlib import Path
 
 from hushroom.games import Division, Entrant, Lineup
-from hushroom.match.record import GameRecord
+from hushroom.match.record import GameRecord, Played
 from hushroom.results.reader import Results, Team, open_results
 from hushroom.results.store import BatchPlan, Store, open_store
-from hushroom.running.jobs import Played
 
 Originals = Mapping[str, Mapping[tuple[str, ...], Sequence[GameRecord]]]
 """Records by division, and then by the teams that played them."""
@@ -27,7 +26,7 @@ def plant(source: Path, target: Path, games: int, teams: int = 10) -> None:
         divisions = real.game.divisions([Entrant(name) for name in field], settings)
         store.begin("competition", real.game.name, real.seed, settings)
         store.set_field(
-            [Team(name, bot=team.bot) for name, team in field.items()], [], divisions, []
+            [Team(name, bot=team.bot) for name, team in field.items()], {}, divisions, []
         )
         with store.connection:
             bots = real.connection.execute("SELECT hash, archive FROM bots")

@@ -8,7 +8,6 @@ import pytest
 
 from hushroom.results.reader import open_results
 from hushroom.results.standings import head_to_head, standings
-from hushroom.results.transcript import transcript
 from tests.report.browsing import attributes, numbers_of, table, texts, visit
 from tests.report.classroom import BROKEN, LABEL, MARKUP, QUITTER, RUDE, TIDY
 
@@ -48,7 +47,7 @@ def test_card_charts_hold_what_the_seats_were_told(page, cards):
         for results, game, side in sides_of(cards.file, team):
             scores[side].append(game.record.scores[side])
             for seat in (side, side + 2):
-                for message, _, _ in transcript(results, game, seat):
+                for message, _, _ in results.recording(game).transcript(seat):
                     turn = message.get("turn", 13) - 1
                     if turn and (message.get("ask") == "expose" or message["type"] == "end"):
                         told[turn].append(message["correct"] or 0)

@@ -180,6 +180,6 @@ def test_values_that_json_lacks_do_not_break_a_replay():
 
 
 def test_games_and_the_command_line_load_no_report_code():
-    script = "import sys, hushroom.cli.app, hushroom.running.worker; print(*sys.modules)"
+    script = "import sys, hushroom.cli.play, hushroom.running.worker; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "hushroom.games.escape" in loaded and "hushroom.report" not in loaded

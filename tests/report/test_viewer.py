@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
+from hushroom.match.replay import Replay
 from hushroom.report.viewer import viewer_page
 from hushroom.results.reader import open_results
-from hushroom.results.transcript import Replay, transcript
 from tests.report.big_room import write_big_room
 from tests.report.browsing import (
     attributes,
@@ -85,7 +85,7 @@ def test_the_card_table_shows_each_guess_with_its_hits(page, cards, tmp_path):
     game = find_game(cards.file, TIDY, RUDE)
     watch(page, cards.file, game, tmp_path)
     with open_results(cards.file) as results:
-        replay = Replay(results, game)
+        replay = Replay(results.recording(game))
     for step in replay.steps():
         if replay.state.guessing:
             page.keyboard.press("Shift+ArrowRight")
@@ -117,7 +117,7 @@ def test_a_seat_shows_exactly_what_its_bot_received(page, request, tmp_path, nam
     for seat in range(4):
         choose_seat(page, seat)
         with open_results(file) as results:
-            sent = [each.message for each in transcript(results, game, seat)]
+            sent = [each.message for each in results.recording(game).transcript(seat)]
         assert messages_shown(page) == sent
         # A bot that has died cannot print the fault that says so.
         died = any(loss.seat == seat for loss in game.record.losses)
@@ -128,7 +128,7 @@ def test_a_seat_shows_exactly_what_its_bot_received(page, request, tmp_path, nam
 def test_a_chair_never_shows_a_card_or_a_c_too_early(page, cards, tmp_path):
     game, east = find_game(cards.file, TIDY, RUDE), 1
     with open_results(cards.file) as results:
-        sent = list(transcript(results, game, east))
+        sent = list(results.recording(game).transcript(east))
     watch(page, cards.file, game, tmp_path, f"#seat={east}")
     for position in range(17):
         due = [sent[0].message] + [
@@ -151,7 +151,7 @@ def test_the_room_and_a_seat_each_use_their_own_numbering(page, rooms, tmp_path)
     watch(page, rooms.file, game, tmp_path, "#seat=1&beside")
     told = [message for message in heard(rooms.file, game, 1) if message["type"] == "act"]
     with open_results(rooms.file) as results:
-        replay = Replay(results, game)
+        replay = Replay(results.recording(game))
     for step, next_request in zip(replay.steps(), told[1:], strict=False):
         page.click("#forward")
         assert crowds_shown(page) == crowds_expected(replay.state, step.moves)
@@ -170,9 +170,9 @@ def test_a_room_of_1000_fits_the_screen_and_says_where_it_is_cut(page, tmp_path)
     with open_results(file) as results:
         game = results.stored_game(1)
         html = viewer_page(results, game, 2, game=results.game, root=None, links={})
-        replay = Replay(results, game)
+        replay = Replay(results.recording(game))
         expected = crowds_expected(replay.state, next(replay.steps()).moves)
-        sent = [each.message for each in transcript(results, game, 999, replay)]
+        sent = [each.message for each in results.recording(game).transcript(999)]
     (tmp_path / "big.html").write_bytes(html)
     visit(page, tmp_path / "big.html", "#turn=1")
     assert crowds_shown(page) == expected

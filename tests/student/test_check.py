@@ -1,15 +1,19 @@
 """`check` finds the typical mistakes, and says how to mend each."""
 
+import os
+import subprocess
+import sys
+import textwrap
 from functools import partial
 
 import pytest
 
-from hushroom.commands.check.checker import Terms, check_bot
+from hushroom.commands.check.checker import CheckOptions, check_bot
+from hushroom.commands.settings import read_flags
 from hushroom.games import Entrant
 from hushroom.games.chance import seat_seed
 from hushroom.games.registry import find_game
 from hushroom.isolation.workspace import open_workspace
-from hushroom.match.conditions import Conditions
 from hushroom.running.observer import Observer
 from tests.student.bots import card_bot, folder_bot, json_lines_bot, plain_bot, room_bot
 from tests.support import hushroom, hushroom_json, write
@@ -23,8 +27,8 @@ def check():
     with open_workspace("auto") as workspace:
 
         def run(bot, game, **limits):
-            terms = Terms(find_game(game), Conditions(**PATIENT | limits), "check", 3)
-            return check_bot(str(bot), terms, workspace, Observer())
+            settings = read_flags(PATIENT | limits, CheckOptions)
+            return check_bot(str(bot), find_game(game), settings, workspace, Observer())
 
         yield run
 
@@ -203,3 +207,19 @@ def test_the_command_passes_a_sound_bot_and_names_its_slowest_decision(tmp_path)
 
 def test_a_missing_path_is_bad_usage(tmp_path):
     assert "no file" in hushroom("check", tmp_path / "no.py", "--game", ROOM, status=2).stderr
+
+
+def test_start_up_is_given_as_the_clock_charged_it(check, tmp_path):
+    """It waits for a processor for longer than it is allowed to start in."""
+    busy = """
+        import os, subprocess, sys, time
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        os.nice(10)
+        while time.process_time() < 0.3: pass
+    """
+    first = min(os.sched_getaffinity(0))
+    spin = f"import os, time; os.sched_setaffinity(0, [{first}])\n"
+    spin += "while time.process_time() < 3: pass"
+    with subprocess.Popen([sys.executable, "-c", spin]):
+        report = check(card_bot(tmp_path, top=textwrap.dedent(busy)), CARDS, startup_time=2)
+    assert not report.findings and 0.3 <= report.startup_seconds < 2

@@ -6,7 +6,6 @@ import shutil
 import pytest
 
 from hushroom.results.reader import open_results
-from hushroom.results.transcript import transcript
 from tests.support import SAMPLES, hushroom, hushroom_json, write
 
 
@@ -146,5 +145,7 @@ def test_a_plain_bot_plays_without_fault_and_its_messages_can_be_rebuilt(tmp_pat
         assert len(logs) == 2
         for log in logs:
             games = map(results.stored_game, results.game_ids())
-            rebuilt = [sent.message for g in games for sent in transcript(results, g, log.seat)]
+            rebuilt = [
+                sent.message for g in games for sent in results.recording(g).transcript(log.seat)
+            ]
             assert rebuilt == [json.loads(line) for line in log.text.splitlines()]

@@ -1,9 +1,11 @@
 """The command line. `app.py` lists the commands, and each has a module of its own."""
 
 import errno
+import io
 import os
 import signal
 import sys
+from typing import Any
 
 from hushroom.errors import HushroomError
 from hushroom.text import printable
@@ -15,8 +17,7 @@ def main() -> None:
     # A shell starts its background jobs with SIGINT ignored, and Python would leave it so.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    sys.stdout, sys.stderr = _unbreakable(sys.stdout), _unbreakable(sys.stderr)
     try:
         from hushroom.cli.app import app  # here, so that Ctrl-C is handled while it loads
 
@@ -31,7 +32,23 @@ def main() -> None:
         sys.exit(error.exit_status)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # exiting flushes it again
-        sys.exit(1 if error.errno == errno.EPIPE else printable(f"hushroom: {_explain(error)}"))
+        sys.exit(printable(f"hushroom: {_explain(error)}"))
+
+
+class _Outlet(io.FileIO):
+    """A reader that leaves, as `head` does, is no reason to stop a competition."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
+
+
+def _unbreakable(stream: Any) -> io.TextIOWrapper:
+    outlet = io.BufferedWriter(_Outlet(stream.fileno(), "w", closefd=False))
+    by_line = stream.line_buffering or stream.write_through
+    return io.TextIOWrapper(outlet, stream.encoding, "backslashreplace", line_buffering=by_line)
 
 
 def _explain(error: OSError) -> str:

@@ -1,31 +1,47 @@
-"""The list of commands."""
+"""The list of commands. Only the one that is run is loaded."""
 
 from collections.abc import Callable
-from importlib.metadata import version
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from hushroom.cli.audit import audit
-from hushroom.cli.check import check
-from hushroom.cli.compare import compare
-from hushroom.cli.compete import compete
-from hushroom.cli.debug import debug
-from hushroom.cli.demo import demo
-from hushroom.cli.doctor import doctor
-from hushroom.cli.new import new
-from hushroom.cli.play import play
-from hushroom.cli.replay import replay
-from hushroom.cli.report import report
-from hushroom.cli.results import appeal, export, reveal, standings
-
-_COMMANDS: dict[str, list[Callable[..., object]]] = {
-    "First steps": [demo, doctor],
-    "Writing a bot": [new, check, play, compare, debug],
-    "Running a class": [compete, standings, export, audit, appeal, reveal],
-    "Looking at results": [report, replay],
+# For each panel of the help, its commands: their modules, and what they do.
+_PANELS = {
+    "First steps": {
+        "demo": ("demo", "Run a small competition of the bundled bots, and write its report."),
+        "doctor": ("doctor", "Show what this machine can isolate and hold, and what it lacks."),
+    },
+    "Writing a bot": {
+        "new": ("new", "Write a starter bot that plays legally as it stands."),
+        "check": ("check", "Try a bot in the awkward cases, and say what to mend."),
+        "play": ("play", "Play some games between bots, and show what they print."),
+        "compare": ("play", "Play two bots on the same deals, until it is clear which is better."),
+        "debug": ("debug", "Rerun one seat of a stored game, under your own debugger."),
+    },
+    "Running a class": {
+        "compete": ("compete", "Run a class competition. Run it again to resume, or to add teams."),
+        "standings": ("results", "Print the standings, even while the competition runs."),
+        "export": ("results", "Print the standings, or single games, as CSV or JSON."),
+        "audit": ("audit", "Rescore every game, and look for partners who communicated."),
+        "appeal": ("results", "Pack one team's own faults, logs and games into a zip for it."),
+        "reveal": ("results", "Print the secret seed, and close the file to further games."),
+    },
+    "Looking at results": {
+        "report": ("report", "Write standings, charts and replays as a site that opens from disk."),
+        "replay": ("replay", "Show one stored game, whole or as one seat saw it."),
+    },
 }
+COMMANDS = {name: facts for panel in _PANELS.values() for name, facts in panel.items()}
+
+
+def load_command(name: str) -> Any:
+    module, summary = COMMANDS[name]
+    function: Callable[..., None] = getattr(import_module(f"hushroom.cli.{module}"), name)
+    alone = typer.Typer(add_completion=False)
+    alone.command(name, cls=_Command, help=summary)(function)
+    return typer.main.get_command(alone)
 
 
 def _with_bare_switches(parameters: list[Any]) -> list[Any]:
@@ -45,6 +61,10 @@ class _Group(TyperGroup):
     def get_params(self, ctx: Any) -> list[Any]:
         return _with_bare_switches(super().get_params(ctx))
 
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, listed, rest = super().resolve_command(ctx, args)
+        return name, listed and load_command(str(name)), rest
+
 
 app = typer.Typer(
     cls=_Group,
@@ -53,14 +73,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for panel, commands in _COMMANDS.items():
-    for command in commands:
-        app.command(cls=_Command, rich_help_panel=panel)(command)
+for panel, commands in _PANELS.items():
+    for name, (_, summary) in commands.items():
+        app.command(name, help=summary, rich_help_panel=panel)(lambda: None)
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"hushroom {version('hushroom')}")
+        print(f"hushroom {import_module('importlib.metadata').version('hushroom')}")
         raise typer.Exit
 
 

@@ -6,27 +6,21 @@ from typing import Annotated
 
 import typer
 
-from hushroom.cli.options import BOT_HELP, AsJson, Flags, checked, with_flags
-from hushroom.cli.terminal import Display, print_json, say
-from hushroom.commands.check.checker import Terms, check_bot
+from hushroom.cli.options import BOT_HELP, AsJson, with_flags
+from hushroom.commands.check.checker import CheckOptions, check_bot
 from hushroom.commands.check.report import Finding, Report
-from hushroom.commands.settings import SANDBOX, conditions_from
-from hushroom.commands.venue import open_venue
-from hushroom.games import Setting
+from hushroom.commands.progress import Display
+from hushroom.commands.settings import Flags, read_flags
+from hushroom.commands.terminal import print_json, say
+from hushroom.commands.workspace import open_workspace_for
 from hushroom.games.registry import find_game
 from hushroom.match.conditions import Conditions
 from hushroom.text import counted, one_line
 
-_SETTINGS = (
-    Setting("games", int, 3, "ordinary games in each case", 1, 1000),
-    Setting("seed", str | int, "check", "give another to try other deals"),
-    SANDBOX,
-    Setting("workers", int, None, "has no effect: cases are played one at a time", 1),
-)
 _MOST_FINDINGS_SHOWN = 8
 
 
-@with_flags(_SETTINGS)
+@with_flags(CheckOptions, lambda _: ())
 def check(
     bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
     game_name: Annotated[str, typer.Option("--game", help="The game that it plays.")],
@@ -34,17 +28,15 @@ def check(
     *,
     flags: Flags,
 ) -> None:
-    """Try a bot in the awkward cases, as a competition would run it, and say what to mend."""
-    game, values = find_game(game_name), checked(flags, _SETTINGS)
-    terms = Terms(game, conditions_from(values), str(values["seed"]), values["games"])
-    display = Display()
-    with open_venue(values["sandbox"], display) as workspace, display:
-        report = check_bot(bot, terms, workspace, display)
+    game, settings = find_game(game_name), read_flags(flags, CheckOptions)
+    with Display() as display, open_workspace_for(settings.options.sandbox, display) as workspace:
+        report = check_bot(bot, game, settings, workspace, display)
     if as_json:
-        facts = {"game": game.name, "seed": terms.seed, "isolation": workspace.isolation}
+        seed, isolation = str(settings.options.seed), workspace.isolation.name
+        facts = {"game": game.name, "seed": seed, "isolation": isolation}
         print_json({**facts, "passed": not report.findings, **asdict(report)})
     else:
-        _print_report(bot, report, terms.conditions)
+        _print_report(bot, report, settings.conditions)
     if report.findings:
         raise typer.Exit(1)
 

@@ -1,16 +1,14 @@
 """hushroom doctor"""
 
 from hushroom.cli.options import AsJson
-from hushroom.cli.terminal import print_json, say
+from hushroom.commands.doctor import features, seat_bound
+from hushroom.commands.terminal import print_json, say
 from hushroom.isolation.sandbox import sandbox_problem
 from hushroom.isolation.tree import can_measure_waiting
 
 
 def doctor(as_json: AsJson = False) -> None:
-    """Show what this machine can isolate, how many seats it holds, and what it lacks."""
-    from hushroom.commands.doctor import findings, seat_bound
-
-    found = findings()
+    found = features()
     if as_json:
         print_json(
             {

@@ -17,7 +17,6 @@ def new(
     lang: Annotated[str, typer.Option(help=f"One of: {', '.join(languages())}.")] = "python",
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Write a starter bot that plays legally as it stands."""
     main_file = write_starter(folder, game, lang)
     # A bare name could be taken for a bundled bot, or for an option.
     bot = shlex.quote(str(folder) if folder.is_absolute() else f"./{folder}")

@@ -2,45 +2,41 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, get_origin
 
 import typer
 
-from hushroom.commands.settings import flag
-from hushroom.errors import InputError
 from hushroom.games import Game, Setting
-from hushroom.games.registry import find_game, game_names
-from hushroom.match.conditions import CONDITION_SETTINGS
-from hushroom.userfiles import check_settings
+from hushroom.games.registry import installed_games
+from hushroom.games.settings import flag, settings_of
+from hushroom.match.conditions import Conditions
 
 Command = Callable[..., None]
-Flags = Mapping[str, Any]
-"""The settings that the user gave as flags, by name and not yet checked."""
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 ResultsFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="A results file, from `compete` or `play --out`.")
 ]
+_METAVARS = {int: "N", int | None: "N", float: "X"}
+SEAT_HELP = "A seat's number, from 0, or its name."
 BOT_HELP = "A bundled bot's name, a .py file, an executable, a folder or a zip."
 
 
 def with_flags(
-    own: Sequence[Setting], of_game: Callable[[Game], Sequence[Setting]] = lambda _: ()
+    options: type, of_game: Callable[[Game], Sequence[Setting]] | None = None
 ) -> Callable[[Command], Command]:
-    """Give a command a flag for each of these settings, the conditions, and every game's.
+    """Give a command a flag for each of its options, which it takes unchecked as `flags`.
 
-    The command takes them as its keyword `flags`, and checks them with `checked`.
+    With `of_game`, it also gets those of every game, and the conditions.
     """
 
     def decorate(command: Command) -> Command:
-        panels = {"Options": own}
-        for name in game_names():
-            with suppress(InputError):  # a game that cannot load says so when it is played
-                panels[find_game(name).title] = of_game(find_game(name))
-        panels["Time and limits"] = CONDITION_SETTINGS
+        panels: dict[str, Sequence[Setting]] = {"Options": settings_of(options)}
+        if of_game:
+            panels |= {game.title: of_game(game) for game in installed_games()}
+            panels["Time and limits"] = settings_of(Conditions)
         parameters = dict(inspect.signature(command).parameters)
         del parameters["flags"]
         added = {
@@ -63,14 +59,6 @@ def with_flags(
     return decorate
 
 
-def checked(flags: Flags, *groups: Sequence[Setting]) -> dict[str, Any]:
-    """The value of every setting in these groups, and of every condition."""
-    settings = [setting for group in (*groups, CONDITION_SETTINGS) for setting in group]
-    for name in flags.keys() - {setting.name for setting in settings}:
-        raise InputError(f"{flag(name)} is for another game. Leave it out.")
-    return check_settings(flags, settings, flag)
-
-
 def _parameter(setting: Setting, panel: str) -> inspect.Parameter:
     is_list, is_switch = get_origin(setting.type) is list, setting.type is bool
     default = ",".join(map(str, setting.default)) if is_list else setting.default
@@ -78,7 +66,7 @@ def _parameter(setting: Setting, panel: str) -> inspect.Parameter:
     names = flag(setting.name) + (
         f"/{flag('no_' + setting.name)}" if setting.default is True else ""
     )
-    metavar = {int: "N", float: "X"}.get(setting.type, "A,B" if is_list else "TEXT")
+    metavar = _METAVARS.get(setting.type, "A,B" if is_list else "TEXT")
     option = typer.Option(
         names,
         help=f"{setting.help[:1].upper()}{setting.help[1:]}{shown}.",

@@ -1,98 +1,59 @@
-"""hushroom play"""
+"""hushroom play and compare"""
 
-from pathlib import Path
-from typing import Annotated, Any
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated
 
 import typer
 
-from hushroom.cli.options import BOT_HELP, AsJson, Flags, checked, with_flags
-from hushroom.cli.tables import print_standings
-from hushroom.cli.terminal import Display, print_json, say
-from hushroom.commands.play import (
-    EXTERNAL,
-    open_new_store,
-    play_friendly,
-    prepare,
-    team_names,
-)
-from hushroom.commands.settings import MOST_GAMES, RUN_SETTINGS, given_seed
-from hushroom.commands.venue import open_venue
-from hushroom.errors import InputError
-from hushroom.games import Setting
-from hushroom.games.chance import new_seed
-from hushroom.games.registry import find_game
-from hushroom.isolation.capacity import workers_that_fit
-from hushroom.match.record import GameRecord
-from hushroom.results.export import game_json
-from hushroom.results.narration import result_line
-from hushroom.seats.external import External
-from hushroom.wire.door import Address
+from hushroom.cli.options import BOT_HELP, AsJson, with_flags
+from hushroom.commands.compare import comparison
+from hushroom.commands.play import PlayOptions
+from hushroom.commands.play import play as play_games
+from hushroom.commands.result import show
+from hushroom.commands.settings import Flags
+from hushroom.match.record import EXTERNAL
 
-_SETTINGS = (
-    Setting("games", int, 1, "how many games to play", 1, MOST_GAMES),
-    *RUN_SETTINGS,
-    Setting("quiet", bool, False, "don't show what bots print, nor their faults as they happen"),
-    Setting("verbose", bool, False, "show all of those, however many there are"),
-)
-_MOST_GAMES_LISTED = 10
+_WITH_HELP = "A bot that each of the two plays with, in place of meeting only the other or itself."
 
 
-@with_flags(_SETTINGS, lambda game: game.play_settings)
+@with_flags(PlayOptions, lambda game: game.play_settings)
 def play(
-    game_name: Annotated[str, typer.Argument(metavar="GAME", help="The game to play.")],
+    game: Annotated[str, typer.Argument(metavar="GAME", help="The game to play.")],
     bots: Annotated[
         list[str],
         typer.Argument(metavar="BOT...", help=f"{BOT_HELP} `{EXTERNAL}` is one that you launch."),
     ],
-    out: Annotated[Path | None, typer.Option(help="Keep the games in this new file.")] = None,
-    listen: Annotated[
-        str | None,
-        typer.Option(
-            metavar="[HOST][:PORT]",
-            help=f"Take `{EXTERNAL}` seats over encrypted TCP (default host: 127.0.0.1).",
-        ),
+    as_json: AsJson = False,
+    *,
+    flags: Flags,
+) -> None:
+    with _bots_printing_aside(quiet=flags.get("quiet", False)):
+        result = play_games(game, bots, **flags)
+    show(result, as_json=as_json)
+
+
+@with_flags(comparison.CompareOptions, lambda game: game.play_settings)
+def compare(
+    first: Annotated[str, typer.Argument(metavar="A", help=BOT_HELP)],
+    second: Annotated[str, typer.Argument(metavar="B", help="The bot to measure it against.")],
+    game: Annotated[str, typer.Option(help="The game that they play.")],
+    company: Annotated[
+        list[str] | None, typer.Option("--with", metavar="BOT", help=_WITH_HELP)
     ] = None,
     as_json: AsJson = False,
     *,
     flags: Flags,
 ) -> None:
-    """Play some games between bots, and show what they print."""
-    game = find_game(game_name)
-    values = checked(flags, _SETTINGS, game.play_settings)
-    values["seed"] = given_seed(values) or new_seed()
-    options = {setting.name: values[setting.name] for setting in game.play_settings}
-    lineup = game.lineup(team_names(bots), options)
-    workers_that_fit(len(lineup.sides), 1)
-    if listen is not None and EXTERNAL not in bots:
-        raise InputError(f"--listen is for seats that you launch. Give `{EXTERNAL}` as a bot.")
-    external = External("move_time" in flags, None if listen is None else Address.parse(listen))
-    games: list[Any] = []
-    decisions = 0
+    with _bots_printing_aside(quiet=False):
+        result = comparison.compare(first, second, game=game, with_=company or (), **flags)
+    show(result, as_json=as_json)
 
-    def on_game(record: GameRecord) -> None:
-        nonlocal decisions
-        decisions += record.decisions
-        if as_json:
-            games.append(game_json(record))
-        elif values["games"] <= _MOST_GAMES_LISTED:
-            games.append(f"deal {record.deal} {result_line(lineup, record)}")
 
-    display = Display(verbose=values["verbose"], bar=EXTERNAL not in bots)
-    with (
-        open_venue(values["sandbox"], display, [out.parent] if out else []) as workspace,
-        open_new_store(out, workspace) as store,
-    ):
-        with display:
-            contenders = prepare(bots, game, workspace, display, external)
-            seconds = play_friendly(
-                game, lineup, contenders, values, workspace, store, display, on_game
-            )
-        if as_json:
-            facts = {"isolation": store.isolation(), "clock": store.clock(), "decisions": decisions}
-            facts |= {"play_seconds": seconds, "teams": lineup.teams, "games": games}
-            print_json({"game": game.name, "seed": values["seed"], **facts})
-            return
-        for line in games:
-            say(line)
-        print_standings(store, head_to_head=False)
-    say(f"To play the same games again, add --seed {values['seed']}", "dim")
+@contextmanager
+def _bots_printing_aside(*, quiet: bool) -> Iterator[None]:
+    """With --in-process they share our standard output, which is for the result."""
+    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere if quiet else sys.stderr):
+        yield

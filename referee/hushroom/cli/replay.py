@@ -5,15 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
-from hushroom.cli.options import AsJson, ResultsFile
-from hushroom.cli.report import note_deals_shown
-from hushroom.cli.terminal import print_json, replacing, say
+from hushroom.cli.options import SEAT_HELP, AsJson, ResultsFile
+from hushroom.commands.handout import note_deals_shown
+from hushroom.commands.outputs import replacing
+from hushroom.commands.terminal import print_json, say
 from hushroom.errors import InputError
+from hushroom.match.replay import Replay
 from hushroom.results.export import game_json
 from hushroom.results.narration import as_seen_by, whole_game
 from hushroom.results.reader import Results, StoredGame, open_results
-from hushroom.results.transcript import Replay, transcript
-from hushroom.running.jobs import seat_label
 from hushroom.text import one_line
 
 GameNumber = Annotated[
@@ -22,7 +22,6 @@ GameNumber = Annotated[
         metavar="NUMBER", help="Which game, as `export --games` lists (default: the first)."
     ),
 ]
-SEAT_HELP = "A seat's number, from 0, or its name."
 
 
 def replay(
@@ -38,15 +37,14 @@ def replay(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show one stored game, whole or as one seat saw it."""
     if html and logs:
         raise InputError("A page never holds logs. Give either --html or --logs.")
     if html:
         _write_page(file, number, seat, html, as_json=as_json)
         return
     with open_results(file) as results:
-        game = chosen_game(results, number)
-        index = None if seat is None else chosen_seat(results, game, seat)
+        game = results.chosen_game(number)
+        index = None if seat is None else results.chosen_seat(game, seat)
         if logs:
             _print_logs(results, game, index, as_json=as_json)
         elif as_json:
@@ -63,10 +61,8 @@ def _print_logs(results: Results, game: StoredGame, seat: int | None, *, as_json
         print_json({"number": game.id, "logs": [{"seat": x.seat, "text": x.text} for x in logs]})
         return
     for log in logs:
-        say(
-            one_line(f"{seat_label(results.game, game.lineup, log.seat)}, from deal {log.deal}:"),
-            "bold",
-        )
+        label = results.recording(game).setup.label(log.seat)
+        say(one_line(f"{label}, from deal {log.deal}:"), "bold")
         say(log.text)
     if not logs:
         say("Nothing was printed.")
@@ -78,8 +74,8 @@ def _write_page(
     from hushroom.report.viewer import single_file
 
     with open_results(file) as results:
-        game = chosen_game(results, number)
-        index = None if seat is None else chosen_seat(results, game, seat)
+        game = results.chosen_game(number)
+        index = None if seat is None else results.chosen_seat(game, seat)
         page = single_file(results, game, index)
     with replacing(out, "wb") as sink:
         note_deals_shown(file, "replay --html")
@@ -90,38 +86,24 @@ def _write_page(
     say(f"Wrote game {game.id}: {out.resolve().as_uri()}{opens}", stderr=as_json)
 
 
-def chosen_game(results: Results, number: int | None) -> StoredGame:
-    return results.stored_game(next(results.game_ids(), 1) if number is None else number)
-
-
-def chosen_seat(results: Results, game: StoredGame, written: str) -> int:
-    names = [results.game.seat_name(seat).lower() for seat in range(len(game.lineup.sides))]
-    wanted = written.lower()
-    seats = [seat for seat, name in enumerate(names) if wanted in (str(seat), name)]
-    seats = seats or [seat for seat, name in enumerate(names) if name.startswith(wanted)]
-    if len(seats) != 1:
-        raise InputError(f"There is no seat {written!r}. Give one from 0 to {len(names) - 1}.")
-    return seats[0]
-
-
 def _as_json(results: Results, game: StoredGame, seat: int | None) -> dict[str, Any]:
     facts = {"game": results.game.name, "number": game.id, "deal": game.record.deal}
     if seat is not None:
-        messages = [exchange.message for exchange in transcript(results, game, seat)]
+        messages = [exchange.message for exchange in results.recording(game).transcript(seat)]
         return facts | {"seat": seat, "messages": messages}
-    replayed = Replay(results, game)
+    replayed = Replay(results.recording(game))
     moves = [
         {
             "turn": replayed.state.turn,
             "seat": index,
             "move": move,
-            "ms": step.times_us[index] / 1000,
+            "ms": step.time_us(index) / 1000,
         }
         for step in replayed.steps()
         for index, move in step.moves.items()
     ]
     return facts | {
         "teams": [game.lineup.team_at(index) for index in range(len(game.lineup.sides))],
-        **game_json(game.record),
+        **game_json(game.record.outcome, game.record.scores, game.record.faults),
         "moves": moves,
     }

@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 from hushroom.cli.options import AsJson, ResultsFile
-from hushroom.cli.terminal import print_json, print_table, say
-from hushroom.errors import HushroomError
-from hushroom.results.handout import mark_handed_out
+from hushroom.commands.handout import note_deals_shown
+from hushroom.commands.terminal import Grid, Line, console, print_blocks, print_json, say
+from hushroom.report.folder import Folder
+from hushroom.report.names import Names
+from hushroom.report.site import FRONT_PAGE, Site
 from hushroom.results.reader import open_results
 from hushroom.text import counted
 
@@ -21,11 +23,6 @@ def report(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write standings, charts and replays as a site that opens from disk."""
-    from hushroom.report.folder import Folder
-    from hushroom.report.names import Names
-    from hushroom.report.site import FRONT_PAGE, Site
-
     folder = Folder(out)
     with open_results(file) as results:
         names = Names(results, aliased=aliases)
@@ -38,20 +35,7 @@ def report(
     if as_json:
         print_json({"out": str(front), "replays": sorted(site.replays), "aliases": key})
     elif key:
-        print_table("Aliases (not in the report)", ["team", "alias"], key.items(), left=[0, 1])
-        say("")
+        grid = Grid("Aliases (not in the report)", ["team", "alias"], key.items(), left=[0, 1])
+        print_blocks([grid, Line("")], console())
     replays = counted(len(site.replays), "replay")
     say(f"Wrote the report, with {replays}: {front.resolve().as_uri()}", stderr=as_json)
-
-
-def note_deals_shown(file: Path, command: str) -> None:
-    """A results file that cannot be written to is no reason to go without."""
-    try:
-        mark_handed_out(file, command)
-    except HushroomError as error:
-        say(
-            f"Warning: this gives deals away, and that could not be noted in the results file, "
-            f"so `compete` will not stop a late team that has seen them. {error}",
-            "yellow",
-            stderr=True,
-        )

@@ -11,27 +11,19 @@ from typing import Annotated
 import typer
 
 from hushroom.cli.options import AsJson, ResultsFile
-from hushroom.cli.report import note_deals_shown
-from hushroom.cli.tables import print_standings
-from hushroom.cli.terminal import print_json, replacing, say
+from hushroom.commands import standings as tables
+from hushroom.commands.handout import note_deals_shown, reveal_seed
+from hushroom.commands.outputs import replacing
+from hushroom.commands.result import show
+from hushroom.commands.terminal import print_json, say
 from hushroom.errors import InputError
 from hushroom.results import export as exports
 from hushroom.results.appeal import find_team, pack_appeal
-from hushroom.results.reader import Results, open_results
-from hushroom.results.store import open_store
+from hushroom.results.reader import open_results
 
 
 def standings(file: ResultsFile, as_json: AsJson = False) -> None:
-    """Print the standings, even while the competition runs."""
-    with open_results(file) as results:
-        show_standings(results, as_json=as_json)
-
-
-def show_standings(results: Results, *, as_json: bool) -> None:
-    if as_json:
-        print_json(exports.standings_json(results))
-    else:
-        print_standings(results)
+    show(tables.open_results(file), as_json=as_json)
 
 
 def export(
@@ -44,7 +36,6 @@ def export(
     out: Annotated[Path | None, typer.Option(help="Write to this file.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print the standings, or single games, as CSV or JSON."""
     if course and (games or as_json):
         raise InputError("--course is a CSV of games already. Leave out --games and --json.")
     if superseded and not games:
@@ -59,7 +50,7 @@ def export(
         elif games:
             exports.write_games(exports.game_rows(results, superseded=superseded), sink)
         elif as_json:
-            print(json.dumps(exports.standings_json(results)), file=sink)
+            print(json.dumps(tables.Standings(results, head_to_head=False).to_dict()), file=sink)
         else:
             exports.write_standings(results, sink)
 
@@ -72,7 +63,6 @@ def appeal(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Pack one team's own faults, logs and games into a zip that it may be given."""
     out = out or Path(re.sub(r"[^\w-]+", "_", team) + "-appeal.zip")
     with open_results(file) as results:
         found = find_team(results, team)
@@ -86,17 +76,7 @@ def appeal(
 
 
 def reveal(file: ResultsFile, as_json: AsJson = False) -> None:
-    """Print the secret seed, and close the file to further games."""
-    with open_results(file) as results:
-        seed, commitment, closed = results.seed, results.meta("commitment"), results.meta("closed")
-    if not closed:
-        with open_store(file) as store:
-            if store.meta("kind") == "competition" and not store.meta("complete"):
-                raise InputError(
-                    f"{file} is unfinished, and no game can be added once its seed is known. "
-                    "Run `compete` again to finish it first."
-                )
-            store.note(closed=True)
+    seed, commitment = reveal_seed(file)
     if as_json:
         print_json({"seed": seed, "commitment": commitment})
         return

@@ -1,91 +1,104 @@
-"""One seat of stored games, played over again and held against the record."""
+"""`debug`: one seat of a stored game, played over again and held against the record."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
-from hushroom.games import State
-from hushroom.isolation.launch import Program
-from hushroom.isolation.workspace import Workspace
-from hushroom.match.match import failure_of
-from hushroom.match.record import Failure
-from hushroom.results.reader import Results, StoredGame
-from hushroom.results.transcript import Replay, Step, transcript
-from hushroom.running.jobs import seat_label
-from hushroom.running.observer import Observer
-from hushroom.running.pool import LocalPool, in_order
-from hushroom.running.solo import Reply, Solo
+from hushroom.commands.friendly import prepare
+from hushroom.commands.progress import Display
+from hushroom.commands.result import Blocks, Result
+from hushroom.commands.terminal import Line
+from hushroom.commands.workspace import open_workspace_for
+from hushroom.errors import InputError
+from hushroom.isolation.workspace import SandboxMode
+from hushroom.match.record import EXTERNAL
+from hushroom.results.reader import Results, StoredGame, open_results
+from hushroom.running.pool import LocalPool, run_one
+from hushroom.running.rerun import Comparison, Rerun
 from hushroom.seats.external import External
+from hushroom.text import counted, one_line
+
+_MOST_CHANGES_SHOWN = 10
 
 
-class Change(NamedTuple):
-    """A request that went another way. Each side has a move or a fault, never both."""
-
+@dataclass(frozen=True)
+class Debugged(Result):
+    game: str
     number: int
-    turn: int
-    ask: str
-    recorded: Any
-    recorded_fault: str | None
-    move: Any
-    fault: str | None
-
-
-class Rerun(NamedTuple):
+    seat: int
     requests: int
-    sent: int
-    """Fewer than the requests if the bot died."""
-    faults: int
-    changes: list[Change]
+    answers: list[tuple[int, Comparison]]
+    """With their games' numbers. There are fewer than requests if the bot died."""
+    games_left_out: int
+
+    def to_dict(self) -> dict[str, Any]:
+        facts = {key: getattr(self, key) for key in ("game", "number", "seat", "requests")}
+        changes = [
+            {"number": game, **each._asdict()} for game, each in self.answers if each.differs
+        ]
+        return facts | {"sent": len(self.answers), "changes": changes}
+
+    def _blocks(self) -> Blocks:
+        changes = [(game, each) for game, each in self.answers if each.differs]
+        for game, (turn, ask, *sides) in changes[:_MOST_CHANGES_SHOWN]:
+            yield Line(one_line(f"game {game}, turn {turn}, {ask}:"), "bold")
+            for when, move, fault in (("recorded:", *sides[:2]), ("now:     ", *sides[2:])):
+                yield Line(one_line(f"  {when} {f'a fault: {fault}' if fault else move}"))
+        moves = counted(self.requests, "move")
+        if len(self.answers) < self.requests:
+            yield Line(
+                f"The bot stopped at request {len(self.answers)} of {self.requests}.", "bold"
+            )
+        elif changes:
+            yield Line(f"{len(changes):,} of {moves} changed.", "bold")
+        else:
+            faults = sum(each.fault is not None for _, each in self.answers)
+            repeated = f", with the same {counted(faults, 'fault')}" if faults else ""
+            yield Line(f"Nothing changed in {moves}{repeated}.", "bold")
+        if len(changes) > _MOST_CHANGES_SHOWN:
+            yield Line(f"The first {_MOST_CHANGES_SHOWN} are shown. --json lists them all.")
+        if changes[1:]:
+            yield Line(
+                "The bot is always told the recorded game, so the first change matters most."
+            )
+        if changes and self.games_left_out:
+            yield Line(
+                f"The recorded process had already played {counted(self.games_left_out, 'game')}. "
+                "If the bot keeps state between games, add --earlier."
+            )
 
 
-def earlier_games(results: Results, game: StoredGame, seat: int) -> list[StoredGame]:
-    """What this seat's process played before this game, in order. A batch is stored in one run."""
-    games = [game]
+def debug_seat(
+    file: Path, number: int | None, seat: str, bot: str, sandbox: SandboxMode, *, earlier: bool
+) -> Debugged:
+    with open_results(file) as results:
+        game = results.chosen_game(number)
+        index = results.chosen_seat(game, seat)
+        if not game.record.first_ids[index]:
+            raise InputError(
+                f"That seat never connected in game {game.id}, so it was sent nothing. "
+                "Run `hushroom check` on its bot."
+            )
+        life = _games_of_its_process(results, game, index)
+        games = life if earlier else [game]
+        recordings = [*map(results.recording, games)]
+        rules, conditions = results.game, results.conditions
+    display, mode = Display(verbose=True, bar=False), "off" if bot == EXTERNAL else sandbox
+    with (
+        open_workspace_for(mode, display, [file.parent]) as workspace,
+        LocalPool(workspace, 1, display.hear) as pool,
+    ):
+        player, _ = prepare(bot, rules, workspace, display, External())
+        reruns = run_one(pool, Rerun(player, conditions, recordings, index, echo=True))
+    answers = [(g.id, a) for g, rerun in zip(games, reruns, strict=False) for a in rerun.answers]
+    sent = (each.message for recording in recordings for each in recording.transcript(index))
+    requests = sum(message["type"] == "act" for message in sent)
+    return Debugged(rules.name, game.id, index, requests, answers, len(life) - len(games))
+
+
+def _games_of_its_process(results: Results, game: StoredGame, seat: int) -> list[StoredGame]:
+    """Up to this one, in order."""
+    games, before = [game], results.games_before(game)
     while games[-1].record.first_ids[seat] > 1:
-        games.append(results.stored_game(games[-1].id - 1))
-    return games[:0:-1]
-
-
-def rerun_seat(
-    results: Results,
-    games: Sequence[StoredGame],
-    seat: int,
-    program: Program | External,
-    workspace: Workspace,
-    observer: Observer,
-) -> Rerun:
-    messages = [each.message for game in games for each in transcript(results, game, seat)]
-    label = seat_label(results.game, games[-1].lineup, seat)
-    job = Solo(program, results.conditions, messages, label, echo=True)
-    with LocalPool(workspace, 1, observer.hear) as pool:
-        [((replies, _), _)] = in_order(pool, [job])
-    changes, faults = [], 0
-    for reply, (game, state, step) in zip(replies, _positions(results, games, seat), strict=False):
-        failure, before = _judge(state, seat, reply), step.faults.get(seat)
-        faults += failure is not None
-        if failure and before and before.message.startswith(failure.text):
-            continue
-        if failure or before or reply.move != step.moves[seat]:
-            then = (None, before.message) if before else (step.moves[seat], None)
-            now = (None, failure.text) if failure else (reply.move, None)
-            changes.append(Change(game.id, state.turn, state.act_view(seat)["ask"], *then, *now))
-    requests = sum(message["type"] == "act" for message in messages)
-    return Rerun(requests, len(replies), faults, changes)
-
-
-def _positions(
-    results: Results, games: Sequence[StoredGame], seat: int
-) -> Iterator[tuple[StoredGame, State, Step]]:
-    """One for each request that the seat was sent."""
-    for game in games:
-        replay = Replay(results, game)
-        last = min((loss.step for loss in game.record.losses if loss.seat == seat), default=None)
-        for step in replay.steps():
-            if seat in step.moves and (last is None or step.number <= last):
-                yield game, replay.state, step
-
-
-def _judge(state: State, seat: int, reply: Reply) -> Failure | None:
-    if reply.move is None:
-        return failure_of(reply.answer)
-    problem = state.check(seat, reply.move)
-    return Failure("illegal", problem) if problem else None
+        games.append(results.stored_game(before.pop()))
+    return games[::-1]

@@ -15,6 +15,7 @@ from hushroom.isolation.capacity import (
     shared_bounds,
     usable_cores,
 )
+from hushroom.isolation.launch import stack_problem
 from hushroom.isolation.sandbox import lacking_options, sandbox_problem
 from hushroom.isolation.tree import can_measure_waiting
 from hushroom.running.cluster import INSTALL_DASK
@@ -33,15 +34,15 @@ _OLDEST = {"javac": 17, "java": 17, "node": 18}
 _C_LIBRARIES = {"zmq.h": ("libzmq",), "msgpack.h": ("msgpack-c", "msgpack")}
 
 
-class Finding(NamedTuple):
+class Feature(NamedTuple):
     name: str
     found: str
     remedy: str | None = None
     """None if nothing is lacking."""
 
 
-def findings() -> list[Finding]:
-    machine = [_sandbox(), _clock(), _seats(), _temporary_folder()]
+def features() -> list[Feature]:
+    machine = [_sandbox(), _clock(), _seats(), _temporary_folder(), *_stack()]
     return [*machine, *map(_language, _TOOLS), _curve(), _dask()]
 
 
@@ -49,83 +50,88 @@ def seat_bound() -> Bound:
     return min(descriptor_bound(), *shared_bounds())
 
 
-def _sandbox() -> Finding:
+def _sandbox() -> Feature:
     if problem := sandbox_problem():
         *causes, remedy = re.split(r"(?<=\.) (?=[A-Z])", problem)
         exposed = "Bots can reach your files, the network and each other"
-        return Finding("sandbox", f"{exposed}: {' '.join(causes)}", f"{remedy}.")
+        return Feature("sandbox", f"{exposed}: {' '.join(causes)}", f"{remedy}.")
     found = "Seats are kept from your files, the network and each other."
     if lacking := lacking_options():
         gap = f"This bubblewrap has no {' or '.join(lacking)}, so scratch space has no hard cap."
-        return Finding("sandbox", f"{found} {gap}", "Install bubblewrap 0.8 or later.")
-    return Finding("sandbox", found)
+        return Feature("sandbox", f"{found} {gap}", "Install bubblewrap 0.8 or later.")
+    return Feature("sandbox", found)
 
 
-def _clock() -> Finding:
+def _clock() -> Feature:
     if can_measure_waiting():
-        return Finding("clock", "A move is not charged for waiting for a processor.")
-    return Finding(
+        return Feature("clock", "A move is not charged for waiting for a processor.")
+    return Feature(
         "clock",
         "Moves are timed by the wall clock, so a busy machine can cause timeouts.",
         "Keep the machine quiet, or use a Linux that has /proc/PID/schedstat.",
     )
 
 
-def _seats() -> Finding:
+def _seats() -> Feature:
     bound, cores = seat_bound(), counted(len(usable_cores()), "core")
     found = f"{bound.seats:,} light Python bots fit in {bound.cause}, on {cores}."
     if (quota := cgroups.cpu_quota()) and quota < len(usable_cores()):
         workers = counted(default_workers(), "worker")
         found += f" A CPU quota allows the time of {quota:.3g}, so the default is {workers}."
     remedy = f"{bound.remedy}, to play a room of {_BIG_ROOM:,}."
-    return Finding("seats", found, remedy if bound.seats < _BIG_ROOM else None)
+    return Feature("seats", found, remedy if bound.seats < _BIG_ROOM else None)
 
 
-def _temporary_folder() -> Finding:
+def _stack() -> list[Feature]:
+    found, _, remedy = (stack_problem() or "").rpartition(". ")
+    return [Feature("stack", f"{found}.", remedy)] if found else []
+
+
+def _temporary_folder() -> Feature:
     try:
         folder, passed_over = temporary.choose_temporary()
     except HushroomError as error:
         found = str(error).removesuffix(f" {temporary.REMEDY}")
-        return Finding("temporary folder", found, temporary.REMEDY)
-    return Finding(
+        return Feature("temporary folder", found, temporary.REMEDY)
+    return Feature(
         "temporary folder", " ".join([f"Bots are built and run in {folder}.", *passed_over])
     )
 
 
-def _language(language: str) -> Finding:
+def _language(language: str) -> Feature:
     found = []
     for tool in _TOOLS[language]:
         # By running it, since macOS has stubs for compilers that are not installed.
         printed = _output_of(tool, "-version" if language == "java" else "--version")
         if printed is None:
             state = "does not run" if shutil.which(tool) else "is not installed"
-            return Finding(language, f"{tool} {state}.", install_hint(tool))
+            return Feature(language, f"{tool} {state}.", install_hint(tool))
         number = re.search(r"(\d+)(\.\d+)*", printed)
         found.append(f"{tool} {number[0]}" if number else tool)
         if number and int(number[1]) < _OLDEST.get(tool, 0):
             remedy = f"Install version {_OLDEST[tool]} or later."
-            return Finding(language, f"{found[-1]} is too old for the SDK.", remedy)
+            return Feature(language, f"{found[-1]} is too old for the SDK.", remedy)
     for header, names in _C_LIBRARIES.items() if language == "c" else ():
         if all(_output_of("pkg-config", "--exists", name) is None for name in names):
-            return Finding(language, f"{header} is not installed.", install_hint(header))
-    return Finding(language, ", ".join(found))
+            return Feature(language, f"{header} is not installed.", install_hint(header))
+    return Feature(language, ", ".join(found))
 
 
-def _curve() -> Finding:
+def _curve() -> Feature:
     import zmq
 
     if zmq.has("curve"):
-        return Finding("remote seats", f"ZeroMQ {zmq.zmq_version()} has CURVE, for --listen.")
+        return Feature("remote seats", f"ZeroMQ {zmq.zmq_version()} has CURVE, for --listen.")
     remedy = "Install pyzmq's wheel: `pip install --force-reinstall --only-binary pyzmq pyzmq`."
-    return Finding("remote seats", "This ZeroMQ has no CURVE, which --listen needs.", remedy)
+    return Feature("remote seats", "This ZeroMQ has no CURVE, which --listen needs.", remedy)
 
 
-def _dask() -> Finding:
+def _dask() -> Feature:
     try:
-        return Finding("cluster", f"Dask {version('distributed')}, for --scheduler.")
+        return Feature("cluster", f"Dask {version('distributed')}, for --scheduler.")
     except PackageNotFoundError:
         found = "Dask is not installed. Only --scheduler needs it."
-        return Finding("cluster", found, f"{INSTALL_DASK}.")
+        return Feature("cluster", found, f"{INSTALL_DASK}.")
 
 
 def _output_of(*command: str) -> str | None:

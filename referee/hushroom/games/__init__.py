@@ -2,8 +2,9 @@
 
 from hushroom.errors import InputError
 from hushroom.games.chance import Chance
-from hushroom.games.game import Game, Setting
+from hushroom.games.game import Game
 from hushroom.games.lineups import Case, Division, Entrant, Lineup
+from hushroom.games.settings import Setting
 from hushroom.games.state import Outcome, State, View
 
 __all__ = [

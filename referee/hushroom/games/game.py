@@ -2,32 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import permutations
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from hushroom.errors import InputError
 from hushroom.games.chance import Chance
 from hushroom.games.course import CourseInterface
 from hushroom.games.lineups import Case, Division, Entrant, Lineup
+from hushroom.games.presentation import Presentation
+from hushroom.games.settings import Setting
 from hushroom.games.state import State
 from hushroom.text import counted
-
-if TYPE_CHECKING:
-    from hushroom.report.presentation import Presentation
-
-
-@dataclass(frozen=True)
-class Setting:
-    """One flag of a command, and one key of a competition file."""
-
-    name: str
-    type: Any
-    default: Any
-    help: str
-    minimum: float | None = None
-    maximum: float | None = None
-    """For a list, the bounds apply to each item."""
 
 
 class Game(ABC):
@@ -65,7 +50,7 @@ class Game(ABC):
     def seat_name(self, seat: int) -> str:
         return f"seat {seat}"
 
-    def presentation(self) -> "Presentation | None":
+    def presentation(self) -> Presentation | None:
         """The game's own charts and viewer. Import them in here, so that workers never do."""
         return None
 

@@ -1,5 +1,7 @@
 """Games are found by name through the entry point group `hushroom.games`, ours as any other."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
@@ -10,6 +12,12 @@ from hushroom.text import match_spelling
 
 def game_names() -> list[str]:
     return sorted(_entry_points())
+
+
+def installed_games() -> Iterator[Game]:
+    for name in game_names():
+        with suppress(InputError):  # a game that cannot load says so when it is played
+            yield find_game(name)
 
 
 @cache

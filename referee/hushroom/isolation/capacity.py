@@ -12,7 +12,7 @@ from hushroom.errors import InputError
 from hushroom.isolation import cgroups
 from hushroom.match.conditions import MEGABYTE
 
-DESCRIPTORS_PER_SEAT = 3
+DESCRIPTORS_PER_SEAT = 4
 SPARE_DESCRIPTORS = 64
 SEAT_BYTES = 12 * MEGABYTE  # a light Python bot with its sandbox
 TASKS_PER_SEAT = 5

@@ -1,25 +1,26 @@
-"""Starting a team's code, with or without the sandbox, and ending all that it started."""
+"""The one interface for starting a team's code, and for ending all that it started."""
 
 import contextlib
 import ctypes
 import os
+import resource
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 import psutil
 
-from hushroom.isolation import runtime, sandbox
-from hushroom.isolation.janitor import RUN_VARIABLE
-from hushroom.isolation.sandbox import Confinement
-from hushroom.isolation.workspace import Workspace
+from hushroom.isolation import runtime
+from hushroom.match.conditions import MEGABYTE, Conditions
+from hushroom_protocol import ENDPOINT_VARIABLE, TOKEN_VARIABLE
 
-BOT_FOLDER = Path("/bot")
-_SHIMS = Path("/run/hushroom/bin")
-_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+STACK_BYTES = 8 * MEGABYTE
+USER = "bot"
 _PR_SET_CHILD_SUBREAPER = 36
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 
@@ -49,63 +50,130 @@ class Program:
     variables: tuple[tuple[str, str], ...] = ()
     """What its toolchains need in the environment, as names and values."""
 
+    def words(self) -> list[str]:
+        first, *rest = self.command
+        return [sys.executable if first in ("python", "python3") else first, *rest]
 
-def launch(
-    program: Program,
-    workspace: Workspace,
-    confinement: Confinement,
-    variables: Mapping[str, str],
-    scratch: Path | None,
+    def environment(self, scratch: Path, path: Sequence[Path | str]) -> dict[str, str]:
+        """What it is given however it is isolated."""
+        python_path = (*self.python_path, *runtime.import_folders())
+        return {
+            "HOME": str(scratch),
+            "TMPDIR": str(scratch),
+            "PATH": os.pathsep.join(map(str, path)),
+            "PYTHONPATH": os.pathsep.join(map(str, python_path)),
+            **_FIXED_ENVIRONMENT,
+            **dict(self.variables),
+        }
+
+
+class Child(ABC):
+    """A team's running code, in a session of its own, with all its output on one pipe."""
+
+    wrappers: ClassVar[int] = 0
+    """How many of its first processes are the sandbox's."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        assert process.stdout is not None
+        self.pid, self.output = process.pid, process.stdout
+        self._process = process
+
+    def status(self) -> int | None:
+        """Once it has ended, its exit status, or less than 0 for a signal."""
+        return self._process.poll()
+
+    def ending(self) -> str | None:
+        """The same in words."""
+        if (status := self.status()) is None:
+            return None
+        with contextlib.suppress(ValueError):
+            return f"was ended by signal {signal.Signals(-status).name}"
+        return f"exited with status {status}"
+
+    def connected(self, pids: Sequence[int]) -> None:  # noqa: B027
+        """Its bot is up, as these processes."""
+
+    @abstractmethod
+    def scratch_used(self) -> int:
+        """The bytes that a seat has written, in its temporary folder and in its own."""
+
+    def kill(self, descendants: Sequence[int]) -> None:
+        """End it and its group. `descendants` must have been listed just now."""
+        _kill([*descendants, -self.pid])
+        self._process.wait()
+
+    def close(self) -> None:
+        """Once it is killed. What it wrote is gone."""
+        self.output.close()
+
+
+class Isolation(ABC):
+    name: ClassVar[str]
+    """As results record it."""
+
+    @abstractmethod
+    def start_seat(
+        self, program: Program, conditions: Conditions, socket: Path, token: str
+    ) -> Child:
+        """Start a bot, in a copy of its folder that no other seat shares."""
+
+    @abstractmethod
+    def start_step(
+        self, program: Program, scratch_bytes: int, network_files: Sequence[Path] | None
+    ) -> Child:
+        """Start a build or an install in the folder itself. With `network_files`, it is online."""
+
+
+def seat_variables(conditions: Conditions, socket: Path, token: str) -> dict[str, str]:
+    return {
+        ENDPOINT_VARIABLE: f"ipc://{socket}",
+        TOKEN_VARIABLE: token,
+        runtime.MEMORY_VARIABLE: str(conditions.memory_mb),
+    }
+
+
+def spawn(
+    command: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str],
+    prepare: Callable[[], None] | None = None,
 ) -> "subprocess.Popen[bytes]":
-    """Start it in a session of its own, with all its output on one pipe.
-
-    `confinement` applies in a sandbox, and `scratch` is the folder to use without one.
-    """
-    command = [*program.command]
-    if command[0] in ("python", "python3"):
-        command[0] = sys.executable
-    if workspace.sandboxed:
-        shown = {path: path for path in program.reads} | {_SHIMS: workspace.shims}
-        if BOT_FOLDER not in confinement.writable:
-            shown[BOT_FOLDER] = program.folder
-        shown |= confinement.readable
-        command = sandbox.confine(
-            command, replace(confinement, readable=shown, hidden=workspace.hidden)
-        )
-        path = _joined([_SHIMS, *program.path, *_SYSTEM_PATH])
-        environment = {"PATH": path, "LANG": "C.UTF-8"}
-        scratch = sandbox.SCRATCH
-    else:
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("HUSHROOM_")}
-        environment["PATH"] = _joined([workspace.shims, *program.path, *os.get_exec_path()])
-        environment[RUN_VARIABLE] = str(workspace.root)
-    python_path = _joined([*program.python_path, *runtime.import_folders()])
-    environment |= {"HOME": str(scratch), "TMPDIR": str(scratch), "PYTHONPATH": python_path}
     return subprocess.Popen(
         command,
-        cwd=program.folder,
-        env=environment | dict(program.variables) | _FIXED_ENVIRONMENT | {**variables},
+        cwd=folder,
+        env=environment,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         bufsize=0,
         start_new_session=True,
-        preexec_fn=None if workspace.sandboxed else adopt_orphans,
+        preexec_fn=prepare,
     )
 
 
-def adopt_orphans() -> None:
-    """Keep this process's descendants below it even when their parents exit."""
+def become_a_parent() -> None:
+    """For a process whose descendants run teams' code.
+
+    They stay below it even when their parents exit, and they get the stack that the manual
+    promises, whatever the organiser's shell has. Only root can lift a hard limit.
+    """
     if _prctl is not None:
         _prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    for limits in ((STACK_BYTES, resource.RLIM_INFINITY), (STACK_BYTES, hard), (hard, hard)):
+        with contextlib.suppress(ValueError, OSError):
+            return resource.setrlimit(resource.RLIMIT_STACK, limits)
 
 
-def kill(process: "subprocess.Popen[bytes]", descendants: Sequence[int]) -> None:
-    """End a launched process and its group. `descendants` must have been listed just now."""
-    for pid in [*descendants, -process.pid]:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.kill(pid, signal.SIGKILL)
-    process.wait()
+def stack_problem() -> str | None:
+    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    if hard == resource.RLIM_INFINITY or hard >= STACK_BYTES or os.getuid() == 0:
+        return None
+    return (
+        f"Bots are promised a stack of {STACK_BYTES // 1024:,} kB, but this shell's hard limit is "
+        f"{hard // 1024:,}. Use a shell that has not run `ulimit -s`."
+    )
 
 
 def descendants_of(pid: int) -> list[int]:
@@ -123,17 +191,10 @@ def end_all_children() -> None:
                 pass
         except ChildProcessError:
             return
-        for pid in descendants_of(os.getpid()):
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.kill(pid, signal.SIGKILL)
+        _kill(descendants_of(os.getpid()))
 
 
-def describe_exit(status: int, *, sandboxed: bool) -> str:
-    number = status - 128 if sandboxed and status > 128 else -status
-    with contextlib.suppress(ValueError):
-        return f"was ended by signal {signal.Signals(number).name}"
-    return f"exited with status {status}"
-
-
-def _joined(folders: Sequence[Path | str]) -> str:
-    return os.pathsep.join(map(str, folders))
+def _kill(pids: Sequence[int]) -> None:
+    for pid in pids:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.kill(pid, signal.SIGKILL)

@@ -16,7 +16,6 @@ from hushroom.isolation.runtime import python_folders
 from hushroom.match.conditions import MEGABYTE
 
 SCRATCH = Path("/tmp")
-WRAPPER_PROCESSES = 2  # bubblewrap itself, and its init inside
 _SHARED_MEMORY_BYTES = 8 * MEGABYTE
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _SYSTEM_SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache", "/etc/java*", "/etc/crypto-policies")
@@ -26,7 +25,8 @@ _NEEDED_WHOLE = re.compile(r"/usr(/local)?(/(s?bin|lib\w*|share|include))?")
 @dataclass(frozen=True)
 class Confinement:
     working_folder: Path
-    scratch_bytes: int
+    in_memory: Mapping[Path, int]
+    """Folders of its own, which start empty, and the bytes that each can hold."""
     readable: Mapping[Path, Path] = field(default_factory=dict)
     """Where it appears inside, and what it is outside."""
     writable: Mapping[Path, Path] = field(default_factory=dict)
@@ -43,7 +43,8 @@ def confine(command: Sequence[str], confinement: Confinement) -> list[str]:
     if confinement.network:
         arguments.append("--share-net")
     arguments += _tmpfs("/dev/shm", _SHARED_MEMORY_BYTES)
-    arguments += _tmpfs(str(SCRATCH), confinement.scratch_bytes)
+    for own, size in confinement.in_memory.items():
+        arguments += _tmpfs(str(own), size)
     for folder in covered:
         arguments += ["--tmpfs", folder]
     shown = {folder: folder for folder in python_folders()} | {**confinement.readable}
@@ -67,7 +68,7 @@ def sandbox_problem() -> str | None:
     if shutil.which("bwrap") is None:
         return "bubblewrap is not installed. Install it, e.g. with `sudo apt install bubblewrap`"
     try:
-        trial = confine([sys.executable, "-S", "-c", ""], Confinement(SCRATCH, MEGABYTE))
+        trial = confine([sys.executable, "-S", "-c", ""], Confinement(SCRATCH, {SCRATCH: MEGABYTE}))
         done = subprocess.run(trial, capture_output=True, text=True, env={}, timeout=60)
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"bubblewrap could not be run ({error}). Reinstall it"

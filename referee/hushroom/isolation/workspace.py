@@ -11,7 +11,10 @@ from typing import Literal
 
 from hushroom.errors import HushroomError
 from hushroom.isolation import janitor, runtime
+from hushroom.isolation.launch import Isolation
+from hushroom.isolation.plain import Plain
 from hushroom.isolation.sandbox import sandbox_problem
+from hushroom.isolation.sandboxed import Sandboxed
 from hushroom.isolation.temporary import choose_temporary
 
 SandboxMode = Literal["auto", "required", "off"]
@@ -20,18 +23,9 @@ SandboxMode = Literal["auto", "required", "off"]
 @dataclass(frozen=True)
 class Workspace:
     root: Path
-    sandboxed: bool
-    hidden: tuple[Path, ...]
+    isolation: Isolation
     lifeline: int
     """The janitor waits until every process has closed this descriptor."""
-
-    @property
-    def shims(self) -> Path:
-        return self.root / "bin"
-
-    @property
-    def isolation(self) -> str:
-        return "sandbox" if self.sandboxed else "process"
 
 
 def will_sandbox(mode: SandboxMode) -> bool:
@@ -56,7 +50,9 @@ def open_workspace(mode: SandboxMode, private: Iterable[Path] = ()) -> Iterator[
         assert sweeper.stdin is not None
         hidden = {folder.resolve() for folder in (*private, Path.home(), Path.cwd(), root)}
         outermost = [one for one in hidden if not hidden.intersection(one.parents[:-2])]
-        workspace = Workspace(root, sandboxed, tuple(sorted(outermost)), sweeper.stdin.fileno())
-        runtime.write_shims(workspace.shims)
+        runtime.write_shims(shims := root / "bin")
         runtime.compile_sdk()
-        yield workspace
+        isolation = (
+            Sandboxed(root, shims, tuple(sorted(outermost))) if sandboxed else Plain(root, shims)
+        )
+        yield Workspace(root, isolation, sweeper.stdin.fileno())

@@ -1,40 +1,30 @@
 """The time and resources that every seat is allowed."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any
+from dataclasses import dataclass
 
-from hushroom.games import Setting
+from hushroom.games.settings import setting
 
 THREADS_PER_PROCESS = 8
 MEGABYTE = 1024 * 1024
 _DAY = 86_400
 
 
-def _setting(default: float, help: str, minimum: float, maximum: float = _DAY) -> Any:
-    return field(default=default, metadata={"help": help, "minimum": minimum, "maximum": maximum})
-
-
 @dataclass(frozen=True)
 class Conditions:
-    move_time: float = _setting(1.0, "seconds for each move", 0.001)
-    time_bank: float = _setting(0.0, "seconds a game for moves that run over", 0)
-    setup_time: float = _setting(2.0, "extra seconds for a game's first move", 0)
-    startup_time: float = _setting(10.0, "seconds from launch to hello", 0.01)
-    out_of_turn_time: float = _setting(5.0, "processor seconds a game between moves", 0.01)
-    max_timeouts: int = _setting(3, "timeouts in a row that end a seat", 1)
-    memory_mb: int = _setting(1024, "memory for all of a seat's processes", 16, 2**20)
-    max_processes: int = _setting(32, "processes a seat, and 8 times as many threads", 1, 4096)
-    scratch_mb: int = _setting(64, "files that a seat may write", 1, 2**20)
-    output_mb: int = _setting(10, "what a seat may print in one game", 1, 2**20)
-
-
-CONDITION_SETTINGS = tuple(
-    Setting(each.name, each.type, each.default, **each.metadata) for each in fields(Conditions)
-)
+    move_time: float = setting(1.0, "seconds for each move", 0.001, _DAY)
+    time_bank: float = setting(0.0, "seconds a game for moves that run over", 0, _DAY)
+    setup_time: float = setting(2.0, "extra seconds for a game's first move", 0, _DAY)
+    startup_time: float = setting(10.0, "seconds from launch to hello", 0.01, _DAY)
+    out_of_turn_time: float = setting(5.0, "processor seconds a game between moves", 0.01, _DAY)
+    max_timeouts: int = setting(3, "timeouts in a row that end a seat", 1, _DAY)
+    memory_mb: int = setting(1024, "memory for all of a seat's processes", 16, 2**20)
+    max_processes: int = setting(32, "processes a seat, and 8 times as many threads", 1, 4096)
+    scratch_mb: int = setting(64, "files that a seat may write", 1, 2**20)
+    output_mb: int = setting(10, "what a seat may print in one game", 1, 2**20)
 
 
 class Allowance:
-    """One seat's time in one game. A stored game's `time_ms` values are rebuilt with it."""
+    """One seat's time in one game."""
 
     __slots__ = ("_bank_us", "_free_us", "_move_us", "move_ms", "next_ms")
 

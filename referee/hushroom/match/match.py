@@ -1,155 +1,194 @@
-"""One game at a table. A bot's fault is data here; only the referee's own errors are raised."""
+"""One game. A bot's fault is data here; only the referee's own errors are raised."""
 
-import time
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from hushroom.games import Game, Lineup
+from hushroom.games import Lineup, State
 from hushroom.games.chance import deal_chance, seat_seed
+from hushroom.games.registry import find_game
 from hushroom.games.state import advance
-from hushroom.match.conditions import Allowance
-from hushroom.match.record import Failure, Fault, GameRecord, Loss, Recorder, Thinking
-from hushroom.seats.table import Table
+from hushroom.match.conditions import Allowance, Conditions
+from hushroom.match.record import Fault, GameRecord, Loss, Recorder, Thinking
+from hushroom.match.seat import Answer, Failure, Seat
 from hushroom.text import sentence
-from hushroom_protocol import Move, messages
+from hushroom_protocol import Message, Move, messages
 
 _LONGEST_ERROR = 600
-_STATUS_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that fixes a game, but for its deal and its players."""
+
+    game: str
+    lineup: Lineup
+    seed: str
+    conditions: Conditions
+    stand_ins: Collection[int] = ()
+    """Seats with no bot. The referee plays its substitute moves for them."""
+
+    def label(self, seat: int) -> str:
+        return f"{self.lineup.team_at(seat)} ({find_game(self.game).seat_name(seat)})"
+
+
+class Step(NamedTuple):
+    """One round of requests that has been ruled on, and has yet to be applied."""
+
+    number: int
+    moves: dict[int, Any]
+    """For every pending seat, substitutes included."""
+    answers: Mapping[int, Answer]
+    """Of the seats that were asked."""
+    faults: dict[int, Fault]
+
+    def time_us(self, seat: int) -> int:
+        return self.answers[seat].time_us if seat in self.answers else 0
+
+
+def judge(state: State, seat: int, answer: Answer) -> Failure | None:
+    """What is wrong with an answer, if anything."""
+    reply = answer.reply
+    if not isinstance(reply, Move):
+        return reply if isinstance(reply, Failure) else Failure(reply.kind, reply.message)
+    if reply.move is None:
+        reason = f": {reply.error[:_LONGEST_ERROR]}" if reply.error else " by sending nil"
+        return Failure("illegal", f"gave up its move{reason}")
+    problem = state.check(seat, reply.move)
+    return None if problem is None else Failure("illegal", problem)
 
 
 class Match:
-    """A subclass may wrap `play_step` and `charge`, and read `state` and `step` there."""
+    """It makes every message, and rules on every answer. `play` carries them to and fro."""
 
-    def __init__(
-        self,
-        game: Game,
-        lineup: Lineup,
-        seed: str,
-        deal: int,
-        benched: Sequence[int] = (),
-        stand_ins: Collection[int] = (),
-    ) -> None:
-        """Benched seats start the game lost. The referee plays stand-ins with substitute moves."""
-        self.play_seconds = 0.0
-        self._game, self._lineup, self._seed, self.deal = game, lineup, seed, deal
-        self._benched = benched
-        self._lost = {*benched, *stand_ins}
+    def __init__(self, setup: Setup, deal: int, benched: Sequence[int] = ()) -> None:
+        """Benched seats start the game lost."""
+        self.setup, self.deal = setup, deal
+        self.state = find_game(setup.game).begin(setup.lineup, deal_chance(setup.seed, deal))
+        self.steps_played = 0
+        self._benched, self._sides = benched, setup.lineup.sides
+        self._out = {*benched, *setup.stand_ins}
+        self._just_lost: list[int] = []
         self._allowances: dict[int, Allowance] = {}
-        self._recorder = Recorder()
+        self._first_ids = [0] * len(self._sides)
+        self._next_ids = [0] * len(self._sides)
+        self._fault_counts = [0] * len(self._sides)
         self._faults: list[Fault] = []
-        self._losses: list[Loss] = []
-        self._fault_counts = [0] * len(lineup.sides)
-        self._side_times: list[list[int]] = [[0, 0, 0] for _ in lineup.teams]
-        self.step = 0
+        self._losses: dict[int, Loss] = {}
+        self._thinking = [[0, 0, 0] for _ in setup.lineup.teams]
+        self._recorder = Recorder()
+        if benched:
+            self.state.lose(benched)
 
-    def play(self, table: Table) -> GameRecord:
-        began = time.perf_counter()
-        self._table = table
-        self.state = state = self._game.begin(self._lineup, deal_chance(self._seed, self.deal))
-        if self._benched:
-            state.lose(self._benched)
-        size = len(self._lineup.sides)
-        playing = set(range(size)) - self._lost if state.pending() else set()
-        before_launch = time.perf_counter()
-        table.fill(playing, self.deal)
-        began += time.perf_counter() - before_launch
-        first_ids = [0] * size
-        for index, seat in table.seats.items():
-            first_ids[index] = seat.request_id + 1 if seat.greeted else 0
-            self._allowances[index] = allowance = Allowance(table.conditions, clocked=seat.clocked)
-            own_seed = seat_seed(self._seed, self.deal, index)
-            view = state.start_view(index)
-            seat.new_game()
-            seat.tell(messages.start(self._game.name, own_seed, allowance.move_ms, view))
+    def players(self) -> list[int]:
+        """The seats that need a bot."""
+        seats = range(len(self._sides)) if self.state.pending() else ()
+        return [seat for seat in seats if seat not in self._out]
 
-        status_due = time.perf_counter() + _STATUS_SECONDS
-        while pending := state.pending():
-            self.play_step(pending)
-            if len(pending) > 4 and time.perf_counter() > status_due:
-                table.host.tell("status", "", f"deal {self.deal}, turn {state.turn}")
-                status_due = time.perf_counter() + _STATUS_SECONDS
+    def start(self, seat: int, first_id: int, *, clocked: bool) -> Message:
+        self._first_ids[seat], self._next_ids[seat] = first_id, first_id or 1
+        self._allowances[seat] = allowance = Allowance(self.setup.conditions, clocked=clocked)
+        own_seed = seat_seed(self.setup.seed, self.deal, seat)
+        view = self.state.start_view(seat)
+        return messages.start(self.setup.game, own_seed, allowance.move_ms, view)
 
-        outcome = state.outcome()
-        for index, seat in table.seats.items():
-            if not seat.dead:
-                seat.tell(messages.end(outcome.name, outcome.scores[index], state.end_view(index)))
-        record = GameRecord(
+    def to_ask(self, pending: Sequence[int]) -> Sequence[int]:
+        return [seat for seat in pending if seat not in self._out] if self._out else pending
+
+    def request(self, seat: int) -> Message:
+        state, time_ms = self.state, self._allowances[seat].next_ms
+        return messages.act(self._next_ids[seat], state.turn, time_ms, state.act_view(seat))
+
+    def rule(self, answers: Mapping[int, Answer]) -> Step:
+        """Judge and record the answers of all the seats that were to be asked."""
+        state, record_time = self.state, self._recorder.times.append
+        moves: dict[int, Any] = {}
+        faults: dict[int, Fault] = {}
+        for seat in state.pending():
+            if (answer := answers.get(seat)) is None:
+                moves[seat] = state.substitute(seat)[0]
+                record_time(0)
+                continue
+            if failure := judge(state, seat, answer):
+                moves[seat], faults[seat] = self._penalise(seat, failure, answer)
+            else:
+                moves[seat] = answer.reply.move  # type: ignore[union-attr]
+            self._next_ids[seat] += 1
+            time_us, thinking = answer.time_us, self._thinking[self._sides[seat]]
+            self._allowances[seat].spend(time_us)
+            record_time(time_us)
+            thinking[0] += 1
+            thinking[1] += time_us
+            if time_us > thinking[2]:
+                thinking[2] = time_us
+        self._recorder.add_step([*moves.values()])
+        return Step(self.steps_played, moves, answers, faults)
+
+    def notice_of(self, fault: Fault) -> Message:
+        return messages.fault(self._next_ids[fault.seat] - 1, fault.kind, fault.message)
+
+    def apply(self, step: Step) -> None:
+        lost, self._just_lost = self._just_lost, []
+        advance(self.state, step.moves, lost)
+        self.steps_played += 1
+
+    def ends(self) -> Iterator[tuple[int, Message]]:
+        """For each seat that is still alive."""
+        outcome = self.state.outcome()
+        for seat in self._allowances:
+            if not (seat in self._losses and self._losses[seat].dead):
+                view = self.state.end_view(seat)
+                yield seat, messages.end(outcome.name, outcome.scores[seat], view)
+
+    def record(self) -> GameRecord:
+        """Of a game that is over."""
+        outcome = self.state.outcome()
+        return GameRecord(
             self.deal,
             outcome.name,
             list(outcome.scores),
             self._faults,
-            self._losses,
+            [*self._losses.values()],
             self._benched,
-            first_ids,
-            [Thinking(*times) for times in self._side_times],
+            self._first_ids,
+            [Thinking(*side) for side in self._thinking],
             *self._recorder.packed(),
         )
-        self.play_seconds = time.perf_counter() - began
-        return record
 
-    def play_step(self, pending: Sequence[int]) -> None:
-        state, seats, allowances, out = self.state, self._table.seats, self._allowances, self._lost
-        for index in pending:
-            if index not in out:
-                seat, time_ms = seats[index], allowances[index].next_ms
-                view = state.act_view(index)
-                seat.ask(messages.act(seat.request_id + 1, state.turn, time_ms, view), time_ms)
-        self._table.wait()
-
-        moves: dict[int, Any] = {}
-        lost: list[int] = []
-        record_time, sides = self._recorder.times.append, self._lineup.sides
-        for index in pending:
-            if index in out:
-                moves[index] = state.substitute(index)[0]
-                record_time(0)
-                continue
-            seat = seats[index]
-            answer, charged = seat.answer, seat.charged_us
-            if type(answer) is Move and answer.move is not None:
-                problem = state.check(index, answer.move)
-                if problem is None:
-                    moves[index] = answer.move
-                else:
-                    moves[index] = self.charge(index, Failure("illegal", problem), lost)
-            else:
-                moves[index] = self.charge(index, failure_of(answer), lost)
-            allowances[index].spend(charged)
-            record_time(charged)
-            times = self._side_times[sides[index]]
-            times[0] += 1
-            times[1] += charged
-            if charged > times[2]:
-                times[2] = charged
-        self._recorder.add_step([*moves.values()])
-        advance(state, moves, lost)
-        self.step += 1
-
-    def charge(self, index: int, failure: Failure, lost: list[int]) -> Any:
-        """Record a fault and tell its seat. Returns the move to play instead."""
-        state, table, seat = self.state, self._table, self._table.seats[index]
-        move, consequence = state.substitute(index)
-        self._fault_counts[index] += 1
-        if seat.dead:
-            consequence = "The seat is out of this game."
-        elif self._fault_counts[index] == state.max_faults:
-            consequence = f"That makes {state.max_faults} faults, so the seat is out of this game."
-        if seat.dead or self._fault_counts[index] == state.max_faults:
-            lost.append(index)
-            self._lost.add(index)
-            self._losses.append(Loss(self.step, index, seat.dead))
-        text = f"{sentence(failure.text)} {consequence}"
-        self._faults.append(Fault(self.step, state.turn, index, failure.kind, text))
-        seat.tell(messages.fault(seat.request_id, failure.kind, text))
-        seat.link.flush()
-        if table.echo:
-            where = f"deal {self.deal}, turn {state.turn}"
-            table.host.tell("fault", table.labels[index], f"{where}: {text}")
-        return move
+    def _penalise(self, seat: int, failure: Failure, answer: Answer) -> tuple[Any, Fault]:
+        """Returns the move to play instead, and the fault."""
+        move, consequence = self.state.substitute(seat)
+        self._fault_counts[seat] += 1
+        if answer.dead or self._fault_counts[seat] == self.state.max_faults:
+            why = "The" if answer.dead else f"That makes {self.state.max_faults} faults, so the"
+            consequence = f"{why} seat is out of this game."
+            self._out.add(seat)
+            self._just_lost.append(seat)
+            self._losses[seat] = Loss(self.steps_played, seat, answer.dead)
+        ruled = isinstance(answer.reply, Fault)
+        text = failure.text if ruled else f"{sentence(failure.text)} {consequence}"
+        self._faults.append(Fault(self.steps_played, self.state.turn, seat, failure.kind, text))
+        return move, self._faults[-1]
 
 
-def failure_of(answer: Move | Failure) -> Failure:
-    if isinstance(answer, Failure):
-        return answer
-    reason = f": {answer.error[:_LONGEST_ERROR]}" if answer.error else " by sending nil"
-    return Failure("illegal", f"gave up its move{reason}")
+def play(match: Match, seats: Mapping[int, Seat]) -> Iterator[Step]:
+    """The one loop, for any kind of seat. The state is as each step found it while it is yielded.
+
+    The caller may leave the game unfinished, or end it there with `State.stop`.
+    """
+    for index, seat in seats.items():
+        seat.tell(match.start(index, seat.next_id, clocked=seat.clocked))
+    state = match.state
+    while pending := state.pending():
+        asked = match.to_ask(pending)
+        for index in asked:
+            request = match.request(index)
+            seats[index].ask(request, request["time_ms"])
+        step = match.rule({index: seats[index].answer() for index in asked})
+        for index, fault in step.faults.items():
+            seats[index].tell(match.notice_of(fault))
+        yield step
+        if state.pending():
+            match.apply(step)
+    for index, message in match.ends():
+        seats[index].tell(message)

@@ -1,5 +1,6 @@
 """What is kept of one game: enough to rebuild every state and every message."""
 
+import math
 import sys
 import zlib
 from array import array
@@ -9,14 +10,11 @@ from typing import Any, NamedTuple
 
 import msgpack
 
+from hushroom.games import Lineup
+
 LONGEST_TIME_US = 2**32 - 1
-
-
-class Failure(NamedTuple):
-    """Why a seat gave no usable move."""
-
-    kind: str
-    text: str
+# They stand for the hash of a bot whose code the referee never held.
+EXTERNAL, IN_PROCESS = "external", "in-process"
 
 
 class Fault(NamedTuple):
@@ -70,6 +68,37 @@ class GameRecord:
     def times(self) -> Sequence[int]:
         """The microseconds charged for each of those moves, in one row."""
         return _little_endian(array("I", zlib.decompress(self.packed_times)))
+
+
+class SeatLog(NamedTuple):
+    """What one process printed."""
+
+    seat: int
+    deal: int
+    """The first that it played."""
+    text: str
+
+
+class Played(NamedTuple):
+    """A batch, as it comes back from a table."""
+
+    games: Sequence[GameRecord]
+    logs: Sequence[SeatLog]
+    isolation: str
+    clock: str
+    play_seconds: float
+
+
+def side_scores(lineup: Lineup, scores: Sequence[float | None]) -> dict[str, float | None]:
+    """Each team's score in one game: the mean of its seats', which are usually all the same."""
+    of_side: list[list[float]] = [[] for _ in lineup.teams]
+    for side, score in zip(lineup.sides, scores, strict=True):
+        if score is not None:
+            of_side[side].append(score)
+    return {
+        team: math.fsum(own) / len(own) if own else None
+        for team, own in zip(lineup.teams, of_side, strict=True)
+    }
 
 
 class Recorder:

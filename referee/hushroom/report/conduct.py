@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hushroom.games.presentation import Chart, Point
 from hushroom.report.facts import Facts
-from hushroom.report.presentation import Chart, Point
+from hushroom.results.queries import commonest_faults
 from hushroom.text import printable
 
 _FAULTS_OF_A_KIND = 6
@@ -35,19 +36,8 @@ class Pace(NamedTuple):
 
 def complaints(facts: Facts) -> dict[str, list[Complaint]]:
     """For each team, its commonest messages of each kind."""
-    query = """
-        SELECT team, kind, message, times, game, turn, seat FROM (
-            SELECT *, row_number() OVER (PARTITION BY team, kind ORDER BY times DESC, game, step) n
-            FROM (
-                SELECT team, kind, message, count(*) AS times, game, step, turn, seat,
-                    min(game * 4294967296 + step)  -- SQLite takes the bare columns from this row
-                FROM faults JOIN games ON games.id = game JOIN batches ON batches.id = batch
-                WHERE current GROUP BY 1, 2, 3
-            )
-        ) WHERE n <= ? ORDER BY times DESC, game, step
-    """
     found = defaultdict(list)
-    for team, kind, message, *rest in facts.results.connection.execute(query, (_FAULTS_OF_A_KIND,)):
+    for team, kind, message, *rest in commonest_faults(facts.results, _FAULTS_OF_A_KIND):
         shown = printable(facts.names.fault(kind, message))
         found[facts.names.team(team)].append(Complaint(kind, shown, *rest))
     return dict(found)

@@ -3,6 +3,7 @@
 import math
 from array import array
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,8 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hushroom.report.names import Names
+from hushroom.results.queries import side_rows
 from hushroom.results.reader import Results
 from hushroom.results.standings import DivisionTable, Standing, head_to_head, standings
+from hushroom.results.statistics import Estimate, Sample, estimate
 
 _COLUMNS = ("game", "deal", "side", "counted", "benched", "decisions", "total_us", "slowest_us")
 _SIDE = np.dtype([(name, np.float64) for name in ("score", *_COLUMNS)])
@@ -23,6 +26,7 @@ Sides = NDArray[Any]
 class Facts:
     def __init__(self, results: Results, names: Names) -> None:
         self.results, self.names = results, names
+        self.seed, self.game_count = results.seed, results.game_count()
         self.tables = [self._renamed(table) for table in standings(results)]
         self.meetings = [
             each._replace(team=names.team(each.team), other=names.team(each.other))
@@ -47,10 +51,16 @@ class Facts:
         scored: Sides = sides[(sides["counted"] == 1) & ~np.isnan(sides["score"])]
         return scored
 
+    def moves(self, game: int) -> tuple[int, Iterable[list[Any]]]:
+        record = self.results.stored_game(game).record
+        return record.deal, record.steps()
+
+    def estimate(self, totals: Any, counts: Any) -> Estimate:
+        return estimate(Sample(totals, counts))
+
     def _read_sides(self) -> dict[str, dict[str, Sides]]:
-        query = f"SELECT team, division, score, {', '.join(_COLUMNS)} FROM current_sides"
         packed: dict[tuple[str, str], array[float]] = defaultdict(lambda: array("d"))
-        for team, division, score, *rest in self.results.connection.execute(query):
+        for team, division, score, *rest in side_rows(self.results, ("score", *_COLUMNS)):
             packed[team, division].extend((math.nan if score is None else score, *rest))
         sides: dict[str, dict[str, Sides]] = defaultdict(dict)
         for (team, division), numbers in packed.items():

@@ -8,8 +8,8 @@ from typing import Any
 import jinja2
 
 from hushroom.games import Game
-from hushroom.report.presentation import Chart, Presentation
-from hushroom.text import counted
+from hushroom.games.presentation import Chart, Presentation
+from hushroom.text import counted, number
 
 _HERE = Path(__file__).parent
 _STATIC, _VENDOR = _HERE / "static", _HERE / "vendor"
@@ -41,12 +41,6 @@ def render(template: str, assets: Assets, **values: Any) -> bytes:
     """Without a `root` to link to, a page holds its assets."""
     page = _environment().get_template(f"{template}.html").render(assets=assets, **values)
     return page.encode(errors="backslashreplace")
-
-
-def number(value: float | None, places: int = 2) -> str:
-    if value is None:
-        return "\N{EN DASH}"
-    return f"{value:,.{0 if abs(value) >= 1000 else places}f}"
 
 
 def _milliseconds(value: float) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from hushroom.commands.settings import COMPETITION_SETTINGS
-from hushroom.match.conditions import CONDITION_SETTINGS
+from hushroom.games.settings import settings_of
+from hushroom.match.conditions import Conditions
 from hushroom.report.names import Names
 from hushroom.results.reader import Results
+from hushroom.running.schedule import ScheduleOptions
 from hushroom.text import one_line
 
 
@@ -55,7 +56,7 @@ def verdicts(results: Results, names: Names) -> dict[str, Verdict]:
 def settings(results: Results) -> Iterator[tuple[str, str, str]]:
     """Each one's name, value and meaning."""
     game = results.game
-    known = (*COMPETITION_SETTINGS, *CONDITION_SETTINGS, *game.play_settings)
+    known = (*settings_of(ScheduleOptions), *settings_of(Conditions), *game.play_settings)
     meanings = {each.name: each.help for each in (*known, *game.competition_settings)}
     for name, value in results.meta("settings").items():
         yield name, _written(value), meanings.get(name, "")

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from hushroom.report.presentation import Presentation
+from hushroom.games.presentation import Presentation
+from hushroom.match.replay import Replay
 from hushroom.results.reader import Results, StoredGame
-from hushroom.results.transcript import Replay, transcripts
 
 _encode = json.JSONEncoder(separators=(",", ":"), default=repr, allow_nan=False).encode
 
@@ -19,7 +19,7 @@ def replay_data(
 ) -> dict[str, Any]:
     """The truth and each seat's messages are packed apart, so a big room opens one at a time."""
     record, lineup = game.record, game.lineup
-    replay = Replay(results, game)
+    replay = Replay(results.recording(game))
     opening = _json(presentation.opening(replay.state))
     turns, frames, steps = [], [], replay.steps()
     for step in islice(steps, most_steps):
@@ -45,7 +45,7 @@ def _messages(results: Results, game: StoredGame, most_steps: int) -> list[list[
     seats = range(len(game.lineup.sides))
     faulted = {(fault.step, fault.seat) for fault in game.record.faults}
     sent: list[list[str]] = [[] for _ in seats]
-    for seat, (message, step, move) in transcripts(results, game, seats):
+    for seat, (message, step, move) in results.recording(game).transcripts(seats):
         if step is not None and step > most_steps:  # the next request tells how the last move went
             break
         own_move = message["type"] == "act" and (step, seat) not in faulted

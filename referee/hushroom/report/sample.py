@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hushroom.report.facts import Facts
+from hushroom.results.queries import size_of
 
 LABELS = ("Best", "Typical", "Worst")
 _ORDER_OF_NEED = ("Typical", "Best", "Worst")
@@ -59,7 +60,5 @@ def affordable(facts: Facts, wanted: Sequence[Pick], with_faults: Sequence[int])
 
 def _work(facts: Facts, game: int) -> int:
     """Moves to embed, with an allowance for the page, the deal, and unpacking a long record."""
-    query = "SELECT batch, total(decisions) FROM games JOIN sides ON game = id WHERE id = ?"
-    batch, moves = facts.results.connection.execute(query, (game,)).fetchone()
-    seats = len(facts.results.batch(batch).lineup.sides)
+    seats, moves = size_of(facts.results, game)
     return int(min(moves, seats * most_steps(seats)) + 100 + seats**2 / 20 + moves / 200)

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from hushroom.match.record import side_scores
 from hushroom.report.names import Names
 from hushroom.report.pages import presentation_of, render, viewer_assets
 from hushroom.report.replays import replay_data
 from hushroom.results.reader import Results, StoredGame
-from hushroom.results.store import side_scores
 
 MOST_MOVES_IN_A_FILE = 1_000_000
 

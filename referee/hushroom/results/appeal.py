@@ -55,7 +55,7 @@ def pack_appeal(results: Results, team: Team, file: IO[bytes]) -> None:
 
 
 def _pack_tables(results: Results, team: str, pack: zipfile.ZipFile) -> None:
-    rows = [row for row in standing_rows(results, standings(results)) if row["team"] == team]
+    rows = [row for row in standing_rows(results.game, standings(results)) if row["team"] == team]
     with _text_entry(pack, "standings.csv") as entry:
         columns = ["division", "rank", "mean", "low", "high", "games", "faults", "quarantined"]
         write_csv(entry, columns, ([row[column] for column in columns] for row in rows))

@@ -88,6 +88,8 @@ def allow_readers(connection: sqlite3.Connection) -> None:
     Where there can be none, a rollback journal is as safe, but readers and the writer take turns.
     """
     (name,) = connection.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()
+    if not name:  # a temporary one
+        return
     _run_or_drop_log(Path(os.fsdecode(name)), "PRAGMA journal_mode = WAL; PRAGMA schema_version")
     connection.execute("PRAGMA schema_version")  # it learns the mode by reading
     if connection.execute("PRAGMA journal_mode").fetchone()[0] == "wal":

@@ -2,48 +2,42 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import IO, Any
 
 from hushroom.errors import InputError
-from hushroom.match.record import GameRecord
-from hushroom.results.reader import Results
-from hushroom.results.standings import excluded, standing_rows, standings
+from hushroom.match.record import Fault
+from hushroom.results.reader import Results, Team
+from hushroom.results.standings import standing_rows, standings
 from hushroom.text import cell
 
 Row = Mapping[str, Any]
 _STANDING_COLUMNS = ("division", "rank", "team", "mean", "low", "high", "games", "faults")
 
 
-def standings_json(results: Results) -> dict[str, Any]:
+def exclusion_json(team: Team) -> dict[str, str]:
+    """The last line of a failure's output is usually the one that names the cause."""
+    last_line = team.output.strip().rpartition("\n")[2].strip()[:300]
     return {
-        "game": results.game.name,
-        "isolation": results.isolation(),
-        "clock": results.clock(),
-        "commitment": results.meta("commitment"),
-        "complete": results.meta("complete", False),
-        "excluded": [exclusion_json(t.team, t.exclusion, t.output) for t in excluded(results)],
-        "standings": standing_rows(results, standings(results)),
+        "team": team.team,
+        "reason": f"{team.exclusion} {last_line}".strip(),
+        "output": team.output,
     }
 
 
-def exclusion_json(team: str, reason: str | None, output: str) -> dict[str, str]:
-    """The last line of a failure's output is usually the one that names the cause."""
-    last_line = output.strip().rpartition("\n")[2].strip()[:300]
-    return {"team": team, "reason": f"{reason} {last_line}".strip(), "output": output}
-
-
-def game_json(record: GameRecord) -> dict[str, Any]:
-    faults = [
+def game_json(
+    outcome: str, scores: Sequence[float | None], faults: Iterable[Fault]
+) -> dict[str, Any]:
+    listed = [
         {"seat": fault.seat, "kind": fault.kind, "message": fault.message, "turn": fault.turn}
-        for fault in record.faults
+        for fault in faults
     ]
-    return {"outcome": record.outcome, "scores": record.scores, "faults": faults}
+    return {"outcome": outcome, "scores": scores, "faults": listed}
 
 
 def write_standings(results: Results, file: IO[str]) -> None:
-    rows = standing_rows(results, standings(results))
+    rows = standing_rows(results.game, standings(results))
     columns = [*dict.fromkeys(chain(_STANDING_COLUMNS, *rows))]
     flat = ({**row, "tied_with": "; ".join(row["tied_with"])} for row in rows)
     write_csv(file, columns, ([row.get(column) for column in columns] for row in flat))

@@ -14,7 +14,9 @@ from hushroom.errors import InputError
 from hushroom.games import Game, Lineup
 from hushroom.games.registry import find_game
 from hushroom.match.conditions import Conditions
-from hushroom.match.record import Fault, GameRecord, Loss, Thinking
+from hushroom.match.match import Setup
+from hushroom.match.record import EXTERNAL, IN_PROCESS, Fault, GameRecord, Loss, Thinking
+from hushroom.match.replay import Recording
 from hushroom.results.database import connect_to_read
 
 
@@ -90,11 +92,12 @@ class Results:
 
     def isolation(self) -> str:
         """The weakest that any game which still counts was played with."""
-        found = self._distinct("isolation") or {self.meta("isolation")}
-        return "sandbox" if found == {"sandbox"} else "process"
+        found = self._distinct("isolation") or {self.meta("isolation", "process")}
+        return next((name for name in ("none", "process") if name in found), "sandbox")
 
     def clock(self) -> str:
-        return "wall" if "wall" in self._distinct("clock") else "fair"
+        found = self._distinct("clock")
+        return next((name for name in ("none", "wall") if name in found), "fair")
 
     def teams(self) -> list[Team]:
         return [Team(*row) for row in self.connection.execute("SELECT * FROM teams ORDER BY team")]
@@ -105,6 +108,13 @@ class Results:
             StoredDivision(name, title, json.loads(labels), bool(ranked), json.loads(quarantined))
             for name, title, labels, ranked, quarantined in self.connection.execute(query)
         ]
+
+    def bots(self) -> set[str]:
+        """The hashes of all the code that it holds."""
+        return {bot for (bot,) in self.connection.execute("SELECT hash FROM bots")}
+
+    def stored_keys(self) -> set[str]:
+        return {key for (key,) in self.connection.execute("SELECT key FROM batches")}
 
     def archive(self, bot: str) -> bytes:
         query = "SELECT rowid FROM bots WHERE hash = ?"
@@ -155,6 +165,41 @@ class Results:
             times,
         )
         return StoredGame(game_id, self.batch(batch), record)
+
+    def chosen_game(self, number: int | None) -> StoredGame:
+        """By default, the first."""
+        return self.stored_game(next(self.game_ids(), 1) if number is None else number)
+
+    def chosen_seat(self, game: StoredGame, written: str) -> int:
+        names = [self.game.seat_name(seat).lower() for seat in range(len(game.lineup.sides))]
+        wanted = written.lower()
+        seats = [seat for seat, name in enumerate(names) if wanted in (str(seat), name)]
+        seats = seats or [seat for seat, name in enumerate(names) if name.startswith(wanted)]
+        if len(seats) != 1:
+            raise InputError(f"There is no seat {written!r}. Give one from 0 to {len(names) - 1}.")
+        return seats[0]
+
+    def records_of(self, key: str) -> Iterator[GameRecord]:
+        """One batch's games."""
+        query = "SELECT games.id FROM games JOIN batches ON batches.id = batch WHERE key = ?"
+        for (game_id,) in self.connection.execute(f"{query} ORDER BY games.id", (key,)):
+            yield self.stored_game(game_id).record
+
+    def games_before(self, game: StoredGame) -> list[int]:
+        """Those of its batch, in the order of play."""
+        query = "SELECT id FROM games WHERE batch = ? AND id < ? ORDER BY id"
+        return [each for (each,) in self.connection.execute(query, (game.batch.id, game.id))]
+
+    def recording(self, game: StoredGame) -> Recording:
+        clockless = {IN_PROCESS} | ({EXTERNAL} if not self._external_clock else set())
+        sides = game.lineup.sides
+        unclocked = {seat for seat, side in enumerate(sides) if game.batch.bots[side] in clockless}
+        setup = Setup(self.game.name, game.lineup, self.seed, self.conditions)
+        return Recording(setup, game.record, unclocked)
+
+    @cached_property
+    def _external_clock(self) -> bool:
+        return bool(self.meta("settings").get("external_clock"))
 
     def logs(self, team: str) -> Iterator[StoredLog]:
         query = "SELECT batch, deal, seat, text FROM logs WHERE team = ? ORDER BY batch, deal, seat"

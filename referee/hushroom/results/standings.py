@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hushroom.games import Game
 from hushroom.results.reader import Results, StoredDivision, Team
 from hushroom.results.statistics import Sample, estimate, ranks, separated
 
@@ -49,13 +50,13 @@ def standings(results: Results) -> list[DivisionTable]:
     return [table for table in tables if table.rows]
 
 
-def standing_rows(results: Results, tables: list[DivisionTable]) -> list[dict[str, Any]]:
+def standing_rows(game: Game, tables: list[DivisionTable]) -> list[dict[str, Any]]:
     """One flat row for each team and division, as JSON and CSV give them."""
     return [
         {"division": division.name, "rank": row.rank, "team": row.team}
         | {key: getattr(row, key) for key in ("mean", "low", "high", "games", "faults")}
         | division.labels
-        | {outcome: row.outcomes[outcome] for outcome in results.game.counted_outcomes}
+        | {outcome: row.outcomes[outcome] for outcome in game.counted_outcomes}
         | {"quarantined": row.quarantined, "yardstick": row.yardstick, "tied_with": row.tied_with}
         for division, rows in tables
         for row in rows

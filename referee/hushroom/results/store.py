@@ -2,24 +2,20 @@
 
 import json
 import shutil
+import sqlite3
 import zlib
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from hushroom.games import Division, Lineup
 from hushroom.games.chance import commitment
-from hushroom.match.record import GameRecord
+from hushroom.match.record import GameRecord, Played, side_scores
 from hushroom.results import database
 from hushroom.results.reader import Results, Team
-from hushroom.running.jobs import Played
-from hushroom.running.quarantine import COSTLY_KINDS, Strikes
-from hushroom.submissions.snapshot import Snapshot
 
 
 class BatchPlan(NamedTuple):
@@ -59,7 +55,7 @@ class Store(Results):
     def set_field(
         self,
         teams: Iterable[Team],
-        snapshots: Iterable[Snapshot],
+        archives: Mapping[str, Path],
         divisions: Sequence[Division],
         keys: Iterable[str],
     ) -> None:
@@ -69,9 +65,8 @@ class Store(Results):
         with self.connection:
             execute("DELETE FROM teams")
             self.connection.executemany("INSERT INTO teams VALUES (?, ?, ?, ?, ?, ?, ?)", teams)
-            for snapshot in snapshots:
-                if not execute("SELECT 1 FROM bots WHERE hash = ?", (snapshot.hash,)).fetchone():
-                    self._add_bot(snapshot)
+            for bot in archives.keys() - self.bots():
+                self._add_bot(bot, archives[bot])
             quarantined = dict(execute("SELECT name, quarantined FROM divisions"))
             execute("DELETE FROM divisions")
             for position, each in enumerate(divisions):
@@ -83,13 +78,13 @@ class Store(Results):
             self.connection.executemany(revive, ((key,) for key in keys))
             self._keep_verdicts(self.meta("audit", {}).get("teams", []))
 
-    def _add_bot(self, snapshot: Snapshot) -> None:
+    def _add_bot(self, bot: str, file: Path) -> None:
         """In pieces, since SQLite would hold several copies of a whole archive."""
-        row = snapshot.hash, snapshot.archive.stat().st_size
+        row = bot, file.stat().st_size
         added = self.connection.execute("INSERT INTO bots VALUES (?, zeroblob(?))", row).lastrowid
         with (
             self.connection.blobopen("bots", "archive", added or 0) as blob,
-            snapshot.archive.open("rb") as archive,
+            file.open("rb") as archive,
         ):
             shutil.copyfileobj(archive, blob)
 
@@ -162,40 +157,14 @@ class Store(Results):
             )
 
 
-def stored_keys(results: Results) -> set[str]:
-    return {key for (key,) in results.connection.execute("SELECT key FROM batches")}
-
-
-def count_strikes(results: Results, plan: BatchPlan, strikes: Strikes) -> None:
-    """Add a stored batch to the count, as if it had just been played."""
-    games = "SELECT games.id FROM games JOIN batches ON batches.id = batch WHERE key = ?"
-    execute = results.connection.execute
-    costly: dict[int, Counter[str]] = defaultdict(Counter)
-    for game, team, kind in execute(
-        f"SELECT game, team, kind FROM faults WHERE game IN ({games})", (plan.key,)
-    ):
-        costly[game][team] += kind in COSTLY_KINDS
-    benched = defaultdict(list)
-    for game, team in execute(
-        f"SELECT game, team FROM sides WHERE benched AND game IN ({games})", (plan.key,)
-    ):
-        benched[game].append(team)
-    for (game,) in execute(f"{games} ORDER BY games.id", (plan.key,)):
-        strikes.add(plan.lineup.teams, costly.get(game, {}), benched.get(game, ()))
-
-
-def side_scores(lineup: Lineup, scores: Sequence[float | None]) -> dict[str, float | None]:
-    """Each team's score in one game: the mean of its seats', which are usually all the same."""
-    of_side: list[list[float]] = [[] for _ in lineup.teams]
-    for side, score in zip(lineup.sides, scores, strict=True):
-        if score is not None:
-            of_side[side].append(score)
-    return {
-        team: fmean(own) if own else None for team, own in zip(lineup.teams, of_side, strict=True)
-    }
+@contextmanager
+def open_store(path: Path | None) -> Iterator[Store]:
+    """Without a path, what is stored is gone when it is closed."""
+    with database.connect_to_write(path) if path else closing(sqlite3.connect("")) as connection:
+        yield Store(connection)
 
 
 @contextmanager
-def open_store(path: Path) -> Iterator[Store]:
-    with database.connect_to_write(path) as connection:
+def open_to_annotate(path: Path) -> Iterator[Store]:
+    with database.connect_to_annotate(path) as connection:
         yield Store(connection)

@@ -1,6 +1,6 @@
 """The runner's side of the workers of a Dask cluster.
 
-There is no thread here: the client's event loop runs only while the runner waits for a job.
+Nothing here runs beside the runner: the client's event loop runs only while that waits for it.
 """
 
 import asyncio
@@ -9,16 +9,17 @@ import secrets
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Coroutine, Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 from hushroom.errors import HushroomError, InputError
 from hushroom.isolation.capacity import too_big
 from hushroom.isolation.workspace import Workspace
-from hushroom.running.jobs import Job, TrialLaunch
-from hushroom.running.outpost import Order, Refusal, Terms, Vacated, carry_out, pack
+from hushroom.running.jobs import Job, Launch
+from hushroom.running.lease import Needs, Order, Refusal, Vacated, carry_out, pack
 from hushroom.running.pool import LIVES
 from hushroom.running.roster import Member, Roster
 from hushroom.submissions.snapshot import archive_path
@@ -35,6 +36,27 @@ class _Entry(NamedTuple):
     lives: int = LIVES
 
 
+class _Loop:
+    """An event loop with a thread of its own, since a notebook's thread already runs one."""
+
+    def __init__(self) -> None:
+        self._thread, self._runner = ThreadPoolExecutor(1), asyncio.Runner()
+        self._loop = self._thread.submit(self._runner.get_loop).result()
+
+    def run(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
+        task = self._loop.create_task(coroutine)
+        running = self._thread.submit(self._loop.run_until_complete, task)
+        try:
+            return running.result()
+        finally:  # after Ctrl-C
+            self._loop.call_soon_threadsafe(task.cancel)
+            wait([running])
+
+    def close(self) -> None:
+        self._thread.submit(self._runner.close)
+        self._thread.shutdown()
+
+
 class Cluster:
     """A Pool. Its jobs' programs need only a hash, since each worker builds for itself."""
 
@@ -42,7 +64,7 @@ class Cluster:
         self,
         address: str,
         workspace: Workspace,
-        loop: asyncio.Runner,
+        loop: _Loop,
         roster: Roster,
         patience: float,
     ) -> None:
@@ -56,11 +78,11 @@ class Cluster:
         self._news = asyncio.Event()
         self._roll_due = 0.0
         loop.run(self._muster())
-        problems = [member.machine.sandbox_problem for member in roster.members.values()]
-        sandboxed = roster.terms.sandbox != "off" and not any(problems)
+        problems = [member.capacity.sandbox_problem for member in roster.members.values()]
+        sandboxed = roster.needs.sandbox != "off" and not any(problems)
         self.isolation = "sandbox" if sandboxed else "process"
         if sandboxed:  # a worker that joins later may not weaken the results
-            roster.terms = roster.terms._replace(sandbox="required")
+            roster.needs = roster.needs._replace(sandbox="required")
 
     @property
     def size(self) -> int:
@@ -71,7 +93,7 @@ class Cluster:
         """The coming jobs have this many seats. Refuses at once if no worker holds them."""
         self._seats = seats
         if self._roster.members and not self._able():
-            roomiest = max(member.machine.room for member in self._roster.members.values())
+            roomiest = max(member.capacity.room for member in self._roster.members.values())
             raise too_big(seats, roomiest, " on any worker")
 
     def submit(self, key: Hashable, job: Job[Any]) -> None:
@@ -83,7 +105,7 @@ class Cluster:
 
     def _able(self) -> list[Member]:
         members = self._roster.members.values()
-        return [member for member in members if member.machine.room.seats >= self._seats]
+        return [member for member in members if member.capacity.room.seats >= self._seats]
 
     async def _muster(self) -> None:
         """Wait until there is a worker to use, and those that are there have been examined."""
@@ -157,7 +179,7 @@ class Cluster:
 
     def _has_memory(self, member: Member) -> bool:
         tables = 1 + sum(len(each.busy) for each in self._roster.neighbours(member))
-        return tables * self._seats <= member.machine.seats_in_all
+        return tables * self._seats <= member.capacity.seats_in_all
 
     async def _run(self, member: Member, slot: int, entry: _Entry) -> Any:
         job, bots = pack(entry.job)
@@ -178,7 +200,7 @@ class Cluster:
         del member.busy[slot]
         self._news.set()
         result = Vacated() if task.cancelled() else task.exception() or task.result()
-        is_verdict = isinstance(result, Unusable) and isinstance(entry.job, TrialLaunch)
+        is_verdict = isinstance(result, Unusable) and isinstance(entry.job, Launch)
         if is_verdict or not isinstance(result, BaseException):
             self._done.append((entry.key, result, (member.address, slot)))
         elif isinstance(result, Unusable | Refusal):
@@ -199,7 +221,7 @@ class Cluster:
 
 @contextmanager
 def open_cluster(
-    address: str, terms: Terms, workspace: Workspace, note: Callable[[str], None]
+    address: str, needs: Needs, workspace: Workspace, note: Callable[[str], None]
 ) -> Iterator[Cluster]:
     """`workspace` holds the archives of the bots."""
     try:
@@ -211,9 +233,9 @@ def open_cluster(
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)  # we say what matters ourselves
     warnings.filterwarnings("ignore", "Sending large graph")
     patience = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
-    with asyncio.Runner() as loop:
+    with closing(_Loop()) as loop:
         client = loop.run(_connect(Client, address, patience))
-        roster = Roster(client, terms, note)
+        roster = Roster(client, needs, note)
         try:
             yield Cluster(address, workspace, loop, roster, patience)
         finally:

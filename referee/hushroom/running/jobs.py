@@ -1,103 +1,124 @@
 """What a worker can be asked to do. A job and its result are pickled."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
-from hushroom.games import Game, Lineup
-from hushroom.games.registry import find_game
-from hushroom.isolation.launch import Program
-from hushroom.isolation.tree import can_measure_waiting
 from hushroom.match.conditions import Conditions
-from hushroom.match.match import Match
-from hushroom.match.record import Failure, GameRecord
+from hushroom.match.match import Match, Setup, Step, play
+from hushroom.match.record import GameRecord, Played
+from hushroom.match.seat import Failure
 from hushroom.running.quarantine import Strikes
-from hushroom.seats.external import External
-from hushroom.seats.table import Host, SeatLog, Table
+from hushroom.seats.table import Player, Seating, Table, Tell
 
 Result_co = TypeVar("Result_co", covariant=True)
-_PROGRESS_SECONDS = 0.2
+_NEWS_SECONDS = 0.2
+_ENOUGH_SECONDS, _MOST_SECONDS = 0.3, 4.0
+
+
+class Worker(NamedTuple):
+    """What a job is lent by whatever runs it."""
+
+    table: Callable[[Seating], Table]
+    tell: Tell
 
 
 class Job(Protocol[Result_co]):
-    def run(self, host: Host) -> Result_co: ...
-
-
-@dataclass(frozen=True)
-class Played:
-    games: list[GameRecord]
-    logs: list[SeatLog]
-    isolation: str
-    clock: str
-    play_seconds: float
+    def run(self, worker: Worker) -> Result_co: ...
 
 
 @dataclass(frozen=True)
 class Batch:
     """One lineup playing a run of deals."""
 
-    game: str
-    lineup: Lineup
-    programs: Sequence[Program | External]
+    setup: Setup
+    players: Sequence[Player]
     """One for each side."""
-    seed: str
     deals: range
-    conditions: Conditions
     fresh_processes: bool = False
     strikes: Strikes = field(default_factory=lambda: Strikes(0))
     echo: bool = False
 
-    def run(self, host: Host) -> Played:
-        game, lineup, strikes = find_game(self.game), self.lineup, self.strikes.copy()
-        programs = [self.programs[side] for side in lineup.sides]
-        labels = [seat_label(game, lineup, seat) for seat in range(len(programs))]
+    def seating(self) -> Seating:
+        sides = self.setup.lineup.sides
+        labels = [*map(self.setup.label, range(len(sides)))]
+        return Seating(self.setup.conditions, [self.players[s] for s in sides], labels, self.echo)
+
+    def run(self, worker: Worker) -> Played:
+        lineup, strikes = self.setup.lineup, self.strikes.copy()
         games: list[GameRecord] = []
-        play_seconds, progress_due = 0.0, 0.0
-        with Table(host, self.conditions, programs, labels, echo=self.echo) as table:
+        seconds, news_due = 0.0, 0.0
+        with worker.table(self.seating()) as table:
             for deal in self.deals:
-                match = Match(game, lineup, self.seed, deal, strikes.benched_seats(lineup))
-                games.append(match.play(table))
-                play_seconds += match.play_seconds
+                seconds -= time.perf_counter()
+                match = Match(self.setup, deal, strikes.benched_seats(lineup))
+                seconds += time.perf_counter()
+                seats = table.fill(match.players(), deal)
+                began = time.perf_counter()
+                self._narrate(match, play(match, seats), worker.tell)
+                games.append(match.record())
+                seconds += (now := time.perf_counter()) - began
                 strikes.add_game(lineup, games[-1])
                 if self.fresh_processes:
-                    table.dismiss(list(table.seats))
-                if time.monotonic() > progress_due:
-                    host.tell("games", "", str(len(games)))
-                    progress_due = time.monotonic() + _PROGRESS_SECONDS
-        all_launched = not any(isinstance(program, External) for program in self.programs)
-        return Played(
-            games,
-            table.logs,
-            host.workspace.isolation if all_launched else "process",
-            "fair" if all_launched and can_measure_waiting() else "wall",
-            play_seconds,
-        )
+                    table.clear()
+                if now > news_due:
+                    worker.tell("games", "", str(len(games)))
+                    news_due = now + _NEWS_SECONDS
+        return Played(games, table.logs, table.isolation, table.clock, seconds)
+
+    def _narrate(self, match: Match, steps: Iterator[Step], tell: Tell) -> None:
+        news_due = time.perf_counter() + 2 * _NEWS_SECONDS
+        for step in steps:
+            for seat, fault in step.faults.items() if self.echo else ():
+                text = f"deal {match.deal}, turn {fault.turn}: {fault.message}"
+                tell("fault", self.setup.label(seat), text)
+            if len(step.moves) > 4 and time.perf_counter() > news_due:
+                tell("status", "", f"deal {match.deal}, turn {match.state.turn}")
+                news_due = time.perf_counter() + 2 * _NEWS_SECONDS
 
 
-@dataclass(frozen=True)
-class Tried:
+class Launched(NamedTuple):
     failure: Failure | None
     output: str
     seconds: float
+    """As its clock charged them."""
 
 
 @dataclass(frozen=True)
-class TrialLaunch:
+class Launch:
     """Does this bot get as far as its hello?"""
 
-    program: Program
+    player: Player
     conditions: Conditions
 
-    def run(self, host: Host) -> Tried:
-        began = time.perf_counter()
-        with Table(host, self.conditions, [self.program], [""]) as table:
-            table.fill([0], deal=0)
-            seat = table.seats[0]
-            seconds = time.perf_counter() - began
-        failure = None if seat.greeted else seat.failure()
-        return Tried(failure, seat.log.text(), seconds)
+    def run(self, worker: Worker) -> Launched:
+        with worker.table(Seating(self.conditions, [self.player])) as table:
+            reply, time_us, _ = table.fill([0], deal=0)[0].answer()
+        failure = reply if isinstance(reply, Failure) else None
+        return Launched(failure, "".join(log.text for log in table.logs), time_us / 1e6)
 
 
-def seat_label(game: Game, lineup: Lineup, seat: int) -> str:
-    return f"{lineup.team_at(seat)} ({game.seat_name(seat)})"
+class Timing(NamedTuple):
+    launch_seconds: float
+    game_seconds: float
+    finished: bool
+    """If not, `game_seconds` is only how long the first game had run."""
+
+
+@dataclass(frozen=True)
+class Stopwatch:
+    """Times the start of a batch, to estimate the whole."""
+
+    batch: Batch
+
+    def run(self, worker: Worker) -> Timing:
+        games, playing, began = 0, 0.0, time.monotonic()
+        with worker.table(self.batch.seating()) as table:
+            while playing < _ENOUGH_SECONDS:
+                match = Match(self.batch.setup, games + 1)
+                seats = table.fill(match.players(), match.deal)
+                dealt = time.monotonic()
+                games += all(time.monotonic() < dealt + _MOST_SECONDS for _ in play(match, seats))
+                playing += time.monotonic() - dealt
+        return Timing(time.monotonic() - began - playing, playing / max(1, games), games > 0)

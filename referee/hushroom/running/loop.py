@@ -1,10 +1,13 @@
-"""Gives a division's batches to workers, and stores them in the order of the schedule."""
+"""The one loop that gives batches to workers, and stores them in the order of the schedule."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
-from hushroom.results.store import BatchPlan, Store, count_strikes, stored_keys
-from hushroom.running.jobs import Batch, Played
+from hushroom.match.record import Played
+from hushroom.results.store import BatchPlan, Store
+from hushroom.running.jobs import Batch
 from hushroom.running.observer import Observer
 from hushroom.running.pool import Pool
 from hushroom.running.quarantine import Strikes
@@ -12,44 +15,56 @@ from hushroom.running.quarantine import Strikes
 _BATCHES_AHEAD_PER_WORKER = 6
 
 
-def play_division(
+class Finished(NamedTuple):
+    plan: BatchPlan
+    played: Played
+    worker: Hashable
+
+
+def play_and_store(
     plans: Iterable[BatchPlan],
     job_for: Callable[[BatchPlan], Batch],
-    strikes: Strikes,
-    store: Store,
     pool: Pool,
+    store: Store,
     observer: Observer,
-) -> None:
-    """Play what is not yet stored, and leave the division's count in `strikes`.
+    strikes: Strikes | None = None,
+) -> Iterator[Finished]:
+    """Play what is not yet stored, and leave the count in `strikes`.
 
     A batch may start before the earlier ones have ended, so it can be wrong about who is in
     quarantine. It is then played again, which keeps the results those of a single worker.
     """
-    stored, upcoming = stored_keys(store), iter(plans)
+    strikes = strikes or Strikes(0)
+    stored, upcoming = store.stored_keys(), iter(plans)
     window: deque[BatchPlan] = deque()
     submitted = 0
-    done: dict[Hashable, Played] = {}
+    done: dict[Hashable, tuple[Played, Hashable]] = {}
     while True:
         if window and window[0].key in stored:
-            count_strikes(store, window.popleft(), strikes)
-        elif submitted < _BATCHES_AHEAD_PER_WORKER * pool.size and (plan := next(upcoming, None)):
-            window.append(plan)
-            if plan.key not in stored:
-                pool.submit(plan.key, job_for(plan))
+            plan = window.popleft()
+            for game in store.records_of(plan.key):
+                strikes.add_game(plan.lineup, game)
+        elif submitted < _BATCHES_AHEAD_PER_WORKER * pool.size and (new := next(upcoming, None)):
+            window.append(new)
+            if new.key not in stored:
+                pool.submit(new.key, replace(job_for(new), strikes=strikes))
                 submitted += 1
         elif not window:
             return
         elif (plan := window[0]).key not in done:
-            key, result, _ = pool.next_done()
-            done[key] = result
-        elif _benched_rightly(plan, played := done.pop(plan.key), strikes):
+            key, result, worker = pool.next_done()
+            done[key] = result, worker
+        elif _benched_rightly(plan, done[plan.key][0], strikes):
+            played, worker = done.pop(plan.key)
             store.add(window.popleft(), played)
             submitted -= 1
             for game in played.games:
                 strikes.add_game(plan.lineup, game)
             observer.finished(plan.key, len(played.games))
+            yield Finished(plan, played, worker)
         else:
-            pool.submit(plan.key, job_for(plan))
+            del done[plan.key]
+            pool.submit(plan.key, replace(job_for(plan), strikes=strikes))
 
 
 def _benched_rightly(plan: BatchPlan, played: Played, strikes: Strikes) -> bool:

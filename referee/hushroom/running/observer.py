@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable
 
+from hushroom.seats.table import News
+
 
 class Observer:
     """This one hears everything and shows nothing."""
@@ -18,5 +20,5 @@ class Observer:
     def finished(self, key: Hashable, games: int) -> None:
         """A batch is done."""
 
-    def hear(self, key: Hashable, kind: str, label: str, text: str) -> None:
-        """News from a running job: see `Host.tell`."""
+    def hear(self, key: Hashable, kind: News, label: str, text: str) -> None:
+        """News from a running job."""

@@ -5,16 +5,18 @@ import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from hushroom.errors import HushroomError
 from hushroom.isolation.workspace import Workspace
-from hushroom.running.jobs import Job
+from hushroom.running.jobs import Job, Worker
+from hushroom.seats.table import News, Seating, Table
 
 Result = TypeVar("Result")
-Listener = Callable[[Hashable, str, str, str], None]
-"""Hears a running job's news: the job's key, and what it gave to `Host.tell`."""
+Listener = Callable[[Hashable, News, str, str], None]
+"""Hears a running job's news: the job's key, and what it gave to `Worker.tell`."""
 LIVES = 3
 _JOBS_AHEAD_PER_WORKER = 4
 _PULSE_SECONDS = 0.5
@@ -60,7 +62,29 @@ def in_order(pool: Pool, jobs: Iterable[Job[Result]]) -> Iterator[tuple[Result, 
         yield done.pop(submitted.popleft())
 
 
-class _Worker:
+def run_one(pool: Pool, job: Job[Result]) -> Result:
+    [(result, _)] = in_order(pool, [job])
+    return result
+
+
+class InlinePool:
+    """Runs each job in the caller's own thread, when it is waited for."""
+
+    size = 1
+
+    def __init__(self, table: Callable[[Seating], Table], listener: Listener) -> None:
+        self._table, self._listener = table, listener
+        self._queued: deque[tuple[Hashable, Job[Any]]] = deque()
+
+    def submit(self, key: Hashable, job: Job[Any]) -> None:
+        self._queued.append((key, job))
+
+    def next_done(self) -> tuple[Hashable, Any, Hashable]:
+        key, job = self._queued.popleft()
+        return key, job.run(Worker(self._table, partial(self._listener, key))), 0
+
+
+class _Process:
     def __init__(self, workspace: Workspace, index: int, share: Share) -> None:
         self.index = index
         self.connection, theirs = Pipe()
@@ -91,9 +115,9 @@ class LocalPool:
         self.share = share or Share(os.getpid(), size)
         self.listener = listener
         self._workspace = workspace
-        self._workers: dict[int, _Worker] = {}
+        self._workers: dict[int, _Process] = {}
         self._queued: deque[tuple[Hashable, Job[Any], int]] = deque()
-        self._running: dict[_Worker, tuple[Hashable, Job[Any], int]] = {}
+        self._running: dict[_Process, tuple[Hashable, Job[Any], int]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -115,7 +139,7 @@ class LocalPool:
         """`pulse` is called now and then, and may raise to end the wait."""
         while True:
             pulse()
-            listening: dict[Connection[Any, Any], _Worker] = {
+            listening: dict[Connection[Any, Any], _Process] = {
                 w.connection: w for w in self._running
             }
             assert listening, "no job was submitted"
@@ -142,7 +166,7 @@ class LocalPool:
             if not self._queued:
                 return
             if index not in self._workers:
-                self._workers[index] = _Worker(self._workspace, index, self.share)
+                self._workers[index] = _Process(self._workspace, index, self.share)
             worker = self._workers[index]
             if worker not in self._running:
                 self._running[worker] = _, job, _ = self._queued.popleft()
@@ -151,7 +175,7 @@ class LocalPool:
                 except OSError:
                     continue  # it has died, which `next_done` will find
 
-    def _replace(self, worker: _Worker) -> None:
+    def _replace(self, worker: _Process) -> None:
         key, job, lives = self._running.pop(worker)
         del self._workers[worker.index]
         worker.connection.close()

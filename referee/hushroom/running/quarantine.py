@@ -1,7 +1,7 @@
 """When a broken team stops being launched."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from hushroom.games import Lineup
 from hushroom.match.record import GameRecord
@@ -31,14 +31,12 @@ class Strikes:
         teams = filter(self.quarantined, lineup.teams)
         return sorted(seat for team in teams for seat in lineup.seats_of(team))
 
-    def add(self, teams: Iterable[str], costly: Mapping[str, int], benched: Iterable[str]) -> None:
-        """Count one game."""
-        self.counts.update(dict.fromkeys(benched, self.limit))
-        for team in teams:
-            if not self.quarantined(team):
-                change = min(costly.get(team, 0), MOST_COUNTED_IN_A_GAME) or -1
-                self.counts[team] = max(0, self.counts.get(team, 0) + change)
-
     def add_game(self, lineup: Lineup, game: GameRecord) -> None:
+        if not self.limit:
+            return
         costly = Counter(lineup.team_at(f.seat) for f in game.faults if f.kind in COSTLY_KINDS)
-        self.add(lineup.teams, costly, map(lineup.team_at, game.benched))
+        self.counts.update(dict.fromkeys(map(lineup.team_at, game.benched), self.limit))
+        for team in lineup.teams:
+            if not self.quarantined(team):
+                change = min(costly[team], MOST_COUNTED_IN_A_GAME) or -1
+                self.counts[team] = max(0, self.counts.get(team, 0) + change)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import Any
 
-from hushroom.running.outpost import Machine, Refusal, Terms, open_outpost
+from hushroom.running.lease import Capacity, Needs, Refusal, open_lease
 from hushroom.running.pool import Share
 
 
@@ -15,9 +15,9 @@ from hushroom.running.pool import Share
 class Member:
     address: str
     threads: int
-    machine: Machine
+    capacity: Capacity
     lease: Any
-    """The Dask future that keeps its outpost open."""
+    """The Dask future that keeps what it holds for this run."""
     bots: set[str] = field(default_factory=set)
     """The hashes that it has built."""
     busy: dict[int, asyncio.Task[Any]] = field(default_factory=dict)
@@ -27,8 +27,8 @@ class Member:
 
 
 class Roster:
-    def __init__(self, client: Any, terms: Terms, note: Callable[[str], None]) -> None:
-        self.terms = terms
+    def __init__(self, client: Any, needs: Needs, note: Callable[[str], None]) -> None:
+        self.needs = needs
         self.members: dict[str, Member] = {}
         self.refused: dict[str, str] = {}
         self.joining: dict[str, asyncio.Task[None]] = {}
@@ -58,8 +58,8 @@ class Roster:
 
     def neighbours(self, member: Member) -> list[Member]:
         """Those that share its cores, itself included."""
-        cores = member.machine.cores
-        return [each for each in self.members.values() if each.machine.cores == cores]
+        cores = member.capacity.cores
+        return [each for each in self.members.values() if each.capacity.cores == cores]
 
     def share(self, member: Member, slot: int) -> Share:
         neighbours = self.neighbours(member)
@@ -83,23 +83,23 @@ class Roster:
         try:
             await self._check_version(address)
             key = f"hushroom-lease-{secrets.token_hex(8)}"
-            lease = self.submit(address, key, open_outpost, key, self.terms)
-            machine = await lease
+            lease = self.submit(address, key, open_lease, key, self.needs)
+            capacity = await lease
         except Refusal as refusal:
-            machine = refusal
+            capacity = refusal
         except Exception as error:  # whatever that worker or the scheduler raised
-            machine = Refusal(f"{error!r}. Install the same Hushroom on it and on the scheduler.")
+            capacity = Refusal(f"{error!r}. Install the same Hushroom on it and on the scheduler.")
         self.joining.pop(address, None)
-        if isinstance(machine, Refusal):
-            self._refuse(address, str(machine))
+        if isinstance(capacity, Refusal):
+            self._refuse(address, str(capacity))
             return
-        self.members[address] = Member(address, threads, machine, lease)
-        if machine.sandbox_problem:
+        self.members[address] = Member(address, threads, capacity, lease)
+        if capacity.sandbox_problem:
             self.note(
                 f"The worker {address} runs bots with no sandbox, so they can reach its files and "
-                f"each other: {machine.sandbox_problem}."
+                f"each other: {capacity.sandbox_problem}."
             )
-        if not machine.fair_clock:
+        if not capacity.fair_clock:
             self.note(f"The worker {address} times moves by the wall clock, so keep it quiet.")
 
     async def _check_version(self, address: str) -> None:

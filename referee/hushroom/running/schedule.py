@@ -3,10 +3,20 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 from hushroom.games import Division
+from hushroom.games.settings import setting
 from hushroom.results.reader import Team
 from hushroom.results.store import BatchPlan
+
+MOST_GAMES = 10_000_000
+
+
+@dataclass(frozen=True)
+class ScheduleOptions:
+    games: int | None = setting(None, "games for each lineup and seating", 1, MOST_GAMES)
+    quarantine_after: int = setting(20, "timeouts, crashes and limit faults (0: never)", 0)
 
 
 def batches_of(

@@ -3,27 +3,27 @@
 import contextlib
 import os
 import queue
-import resource
 import signal
 import sys
 import threading
 import traceback
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
 from hushroom.errors import HushroomError
 from hushroom.isolation.capacity import raise_descriptor_limit
-from hushroom.isolation.launch import adopt_orphans, end_all_children
-from hushroom.seats.placement import Placement
-from hushroom.seats.table import Host
+from hushroom.isolation.launch import become_a_parent, end_all_children
+from hushroom.isolation.placement import Placement
+from hushroom.running.jobs import Worker
+from hushroom.seats.wired_table import WiredTable
 
 
 def main(runner: "Connection[Any, Any]") -> None:
     signal.signal(signal.SIGTERM, _leave)
-    adopt_orphans()
+    become_a_parent()
     raise_descriptor_limit()
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with contextlib.suppress(OSError):
         # Bots inherit this: if memory runs out, the kernel ends the largest of them.
         Path("/proc/self/oom_score_adj").write_text("1000")
@@ -36,11 +36,13 @@ def main(runner: "Connection[Any, Any]") -> None:
 
     orders: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(runner, orders), daemon=True).start()
-    site, index, workers = orders.get()
-    host = Host(site, Placement(index, workers), send)
+    workspace, index, workers = orders.get()
+    worker = Worker(partial(WiredTable, workspace, Placement(index, workers), send), send)
     while (job := orders.get()) is not None:
         try:
-            send("done", "", job.run(host))
+            result = job.run(worker)
+            end_all_children()
+            send("done", "", result)
         except HushroomError as error:
             send("failed", "", error)
         except OSError as error:

@@ -1,1 +1,1 @@
-"""One table of live seats: their processes, sockets, clocks and limits, and the match loop."""
+"""Live seats, and the tables that hold them: processes, bots launched by hand, and objects."""

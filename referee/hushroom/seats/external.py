@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from hushroom.isolation.output import Log
-from hushroom.match.record import Failure
-from hushroom.seats.seat import Seat, Surroundings
+from hushroom.match.record import EXTERNAL
+from hushroom.match.seat import Failure
+from hushroom.seats.watch import Watch
+from hushroom.seats.wired import WiredSeat
 from hushroom.wire.door import Address, Door, RemoteDoor
 from hushroom.wire.link import Link
 from hushroom_protocol import Message
@@ -21,7 +22,7 @@ class External:
 
     clocked: bool = False
     listen: Address | None = None
-    hash: str = "external"
+    hash: str = EXTERNAL
 
     def open_door(self, folder: Path, number: int) -> Door:
         """`number` counts a table's external seats from 0."""
@@ -31,7 +32,7 @@ class External:
         return RemoteDoor(folder, Address(host, first_port and first_port + number))
 
 
-class ExternalSeat(Seat):
+class ExternalSeat(WiredSeat):
     """It waits without a deadline, and a refused bot may try again.
 
     Until a hello it listens for more peers, because ZeroMQ silently reconnects a bot that was
@@ -40,19 +41,16 @@ class ExternalSeat(Seat):
 
     def __init__(
         self,
-        surroundings: Surroundings,
+        watch: Watch,
         external: External,
         door: Door,
         label: str,
         notify: Callable[[str], None],
     ) -> None:
-        self._door = door
-        self._links: list[Link] = []
-        super().__init__(surroundings, Log(0))
-        self.token = door.token
+        self._door, self._label, self._notify = door, label, notify
+        self._links = [Link(door.path, watch.poller, self._read_inbox)]
+        super().__init__(watch, door.token, self._links[0])
         self.clocked = external.clocked
-        self._label = label
-        self._notify = notify
         variables = door.variables().items()
         assignments = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables)
         notify(f"Waiting for {label}. Start its bot with these variables:\n  {assignments}")
@@ -60,10 +58,13 @@ class ExternalSeat(Seat):
 
     def tell(self, message: Message) -> None:
         super().tell(message)
-        self.link.flush()  # somebody may be watching in a debugger
+        self._link.flush()  # somebody may be watching in a debugger
+
+    def ask(self, request: Message, allowed_ms: int | None) -> None:
+        super().ask(request, allowed_ms if self.clocked else None)
 
     def look(self, asked_at: int, now: int, ceiling_ns: int) -> int | None:
-        if not self.greeted:
+        if not self._dialogue.greeted:
             self._door.keep_open()
             self._keep_listening()
         return super().look(asked_at, now, ceiling_ns)
@@ -72,37 +73,36 @@ class ExternalSeat(Seat):
         super().close()
         self._close_other_links()
 
-    def _listen(self, name: str) -> Link:
-        self._links.append(super()._listen(self._door.path.name))
-        return self._links[-1]
-
     def _keep_listening(self) -> None:
         if not self._door.path.exists():  # a link removes it once it has a peer
-            self.link = self._listen("")
+            self._link = Link(self._door.path, self._watch.poller, self._read_inbox)
+            self._links.append(self._link)
         if len(self._links) > _MOST_SILENT_PEERS:
             self._links.pop(0).close()
 
     def _read_inbox(self) -> None:
-        if self.greeted:
-            super()._read_inbox()
-            return
-        self.link = next((link for link in self._links if link.inbox or link.ended), self.link)
+        if not self._dialogue.greeted:
+            self._link = next(
+                (each for each in self._links if each.inbox or each.ended), self._link
+            )
         super()._read_inbox()
-        if self.greeted:
-            self._close_other_links()
+
+    def _greeted(self) -> None:
+        super()._greeted()
+        self._close_other_links()
 
     def _close_other_links(self) -> None:
         for link in self._links:
-            if link is not self.link:
+            if link is not self._link:
                 link.close()
-        self._links = [self.link]
+        self._links = [self._link]
 
-    def _refuse(self, reason: str) -> None:
-        super()._refuse(reason)
-        self._turn_away(Failure("protocol", reason))
+    def _refuse(self, failure: Failure) -> None:
+        super()._refuse(failure)
+        self._turn_away(failure)
 
     def _die(self, failure: Failure) -> None:
-        if self.greeted:
+        if self._dialogue.greeted:
             super()._die(failure)
         else:
             self._turn_away(failure)
@@ -111,9 +111,9 @@ class ExternalSeat(Seat):
         if failure.kind != "crash":  # a peer that leaves without a word is no news
             self._notify(f"Refused a bot for {self._label}: it {failure.text}. Still waiting.")
         self._doom = None
-        self.link.inbox.clear()
-        self.link.close()
-        self._links.remove(self.link)
+        self._link.inbox.clear()
+        self._link.close()
+        self._links.remove(self._link)
         self._keep_listening()
-        self.link = self._links[-1]
+        self._link = self._links[-1]
         self._await(None)

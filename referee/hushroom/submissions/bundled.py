@@ -26,6 +26,12 @@ def bundled_files(game: str, name: str) -> Files:
     return _folder(source, _own_files(source) + _helpers(source))
 
 
+def bundled_script(game: str, name: str) -> Path:
+    """The file that plays when it is run."""
+    source = _sources(game)[name]
+    return source if source.is_file() else source / "__main__.py"
+
+
 def is_same_code(game: str, earlier: Files, files: Files) -> bool:
     """Whether both run one bundled bot, and the earlier only left its helpers out of its hash."""
     return files.keys() == {FILE_NAME} and any(

@@ -140,7 +140,7 @@ def _cached(
 ) -> Path:
     # An install without the sandbox could have been tampered with, so the two never share.
     digests = sorted((name, hashlib.sha256(data).digest()) for name, data in inputs.items())
-    identity = (digests, sys.version, platform.machine(), workspace.sandboxed)
+    identity = (digests, sys.version, platform.machine(), workspace.isolation.name)
     key = hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
     cache = _cache_folder(workspace)
     if not (cache / key).exists():

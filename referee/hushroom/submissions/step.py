@@ -2,17 +2,14 @@
 
 import os
 import select
-import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from hushroom.isolation import launch
 from hushroom.isolation.disk import size_of_a_copy
-from hushroom.isolation.janitor import remove_folder
-from hushroom.isolation.launch import BOT_FOLDER, Program
+from hushroom.isolation.launch import Program, descendants_of
 from hushroom.isolation.output import Log
-from hushroom.isolation.sandbox import Confinement
 from hushroom.isolation.tree import ProcessTree
 from hushroom.isolation.workspace import Workspace
 from hushroom.match.conditions import MEGABYTE
@@ -35,25 +32,17 @@ def run_step(
     network_files: Sequence[Path] | None = None,
 ) -> None:
     """Run it with its folder writable. It gets the network only with `network_files`."""
-    confinement = Confinement(
-        BOT_FOLDER,
-        STEP_MEGABYTES * MEGABYTE,
-        readable={path: path for path in network_files or ()},
-        writable={BOT_FOLDER: program.folder},
-        network=network_files is not None,
-    )
     log = Log(_LOG_BYTES)
-    scratch = Path(tempfile.mkdtemp(dir=workspace.root))
+    program = replace(program, variables=(*program.variables, *(variables or {}).items()))
     try:
-        process = launch.launch(program, workspace, confinement, variables or {}, scratch)
+        child = workspace.isolation.start_step(program, STEP_MEGABYTES * MEGABYTE, network_files)
     except OSError as error:
         raise Unusable(f"{title} could not run {program.command[0]}: {error.strerror}.") from None
-    assert process.stdout is not None
-    output = process.stdout.fileno()
-    tree = ProcessTree(process.pid, wrappers=0)
+    output = child.output.fileno()
+    tree = ProcessTree(child.pid, wrappers=0)
     began = watched = time.monotonic()
     try:
-        while process.poll() is None:
+        while child.status() is None:
             if select.select([output], [], [], 0.02)[0]:
                 data = os.read(output, 65536)
                 log.add(data)
@@ -63,15 +52,12 @@ def run_step(
                     raise Unusable(f"{title} {excess}.", log.text())
                 watched = time.monotonic()
     finally:
-        launch.kill(process, launch.descendants_of(process.pid) if process.poll() is None else ())
+        child.kill(descendants_of(child.pid) if child.status() is None else ())
         os.set_blocking(output, False)
-        log.add(process.stdout.read(MEGABYTE) or b"")
-        process.stdout.close()
-        remove_folder(str(scratch))
-    if process.returncode:
-        reason = (
-            f"{title} {launch.describe_exit(process.returncode, sandboxed=workspace.sandboxed)}."
-        )
+        log.add(child.output.read(MEGABYTE) or b"")
+        child.close()
+    if child.status():
+        reason = f"{title} {child.ending()}."
         if tool := missing_tool_in(log.text()):
             reason += f" It needs {tool}. {install_hint(tool)}"
         raise Unusable(reason, log.text())

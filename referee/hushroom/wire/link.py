@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hushroom.match.conditions import MEGABYTE
-from hushroom.match.record import Failure
+from hushroom.match.seat import Failure
 from hushroom.wire import zmtp
 from hushroom.wire.poller import Poller
 from hushroom_protocol import ProtocolError

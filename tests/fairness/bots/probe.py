@@ -60,7 +60,6 @@ CHANNELS = {
     "the process table": lambda: Path(f"/proc/{TARGETS['pid']}/cmdline").read_text(),
 }
 SEATS_CHANNELS = {
-    "its own folder": lambda: Path("note").write_text("for partner"),
     "a partner's note": partners_note,
     "another seat's socket": another_seats_socket,
 }

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from hushroom.commands.audit.alone import Alone, Repeat
+from hushroom.commands.audit.alone import Alone, play_alone
 from hushroom.commands.audit.evidence import chance_of_luck, gain_in_company, odds
+from hushroom.commands.audit.experiment import TIMING_GAIN, Conclusion, Experiment
 from hushroom.commands.audit.rescore import Mismatch, Rescore
 from hushroom.commands.audit.sample import Sample, samples_of, seats_of
-from hushroom.commands.audit.trial import TIMING_GAIN, Finding, Trial
-from hushroom.commands.play import EXTERNAL
 from hushroom.errors import InputError
 from hushroom.games.chance import commitment
 from hushroom.isolation.capacity import workers_that_fit
 from hushroom.isolation.launch import Program
 from hushroom.isolation.workspace import Workspace
+from hushroom.match.record import EXTERNAL, IN_PROCESS
 from hushroom.results.reader import Results, Team
 from hushroom.running.observer import Observer
 from hushroom.running.pool import LocalPool, in_order
@@ -26,7 +26,7 @@ from hushroom.submissions.unusable import Unusable
 from hushroom.text import counted
 
 IMPOSSIBLE_LUCK = 1e-9
-WORTH_A_TRIAL = 0.1
+WORTH_AN_EXPERIMENT = 0.1
 _RESCORED_AT_ONCE = 500
 _OTHER_VERSION = (
     "It is a bundled bot, and this version of Hushroom has other code for it. To replay it, "
@@ -43,11 +43,11 @@ class Verdict(NamedTuple):
 
 class Replayed(NamedTuple):
     sample: Sample
-    repeats: list[Repeat]
+    games_alone: list[Alone]
 
     @property
-    def differing(self) -> list[Repeat]:
-        return [repeat for repeat in self.repeats if repeat.first_difference]
+    def differing(self) -> list[Alone]:
+        return [alone for alone in self.games_alone if alone.first_difference]
 
 
 class Auditor:
@@ -67,10 +67,12 @@ class Auditor:
         self._pool, self._observer = pool, observer
         self._luck: dict[str, dict[int, float]] = defaultdict(dict)
         self._programs: dict[str, Program | str] = {
-            EXTERNAL: "Its seats were launched by hand, so there is no program to replay."
+            EXTERNAL: "Its seats were launched by hand, so there is no program to replay.",
+            IN_PROCESS: "It played in the referee's own process, so its code was not stored.",
         }
+        self._sandboxed = workspace.isolation.name == "sandbox"
         self._other_versions: set[str] = set()
-        self._trials: dict[tuple[str, tuple[str, ...]], Trial] = {}
+        self._experiments: dict[tuple[str, tuple[str, ...]], Experiment] = {}
 
     def rescore(self) -> None:
         results = self._results
@@ -102,11 +104,11 @@ class Auditor:
             sentence = f"It knew more than any strategy could from its messages ({odds(luck)})."
             return Verdict(team.team, "suspect", [sentence, *evidence], team.bot)
         differing = [replay for replay in replays if replay.differing]
-        if not differing and any(repeat.moves for replay in replays for repeat in replay.repeats):
+        if not differing and any(alone.moves for replay in replays for alone in replay.games_alone):
             return Verdict(team.team, "clean", evidence, team.bot)
-        for finding in filter(None, map(self._follow_up, differing)):
-            evidence.append(finding.sentence)
-            if finding.gained:
+        for conclusion in filter(None, map(self._follow_up, differing)):
+            evidence.append(conclusion.sentence)
+            if conclusion.gained:
                 return Verdict(team.team, "suspect", evidence, team.bot)
         return Verdict(team.team, "not-reproducible", evidence, team.bot)
 
@@ -126,68 +128,68 @@ class Auditor:
         return self._programs[bot]
 
     def _replay(self, sample: Sample, program: Program) -> Replayed:
-        jobs = (Alone(self._path, program, sample.game_ids, seat) for seat in sample.seats)
-        done = in_order(self._pool, jobs)
-        return Replayed(sample, [repeat for repeats, _ in done for repeat in repeats])
+        return Replayed(sample, [*play_alone(self._results, sample, program, self._pool)])
 
     def _describe(self, replays: Sequence[Replayed]) -> list[str]:
         game = self._results.game
-        repeats = [repeat for replay in replays for repeat in replay.repeats]
-        differing = [repeat for replay in replays for repeat in replay.differing]
-        moves = sum(repeat.moves for repeat in repeats)
+        games_alone = [alone for replay in replays for alone in replay.games_alone]
+        differing = [alone for replay in replays for alone in replay.differing]
+        moves = sum(alone.moves for alone in games_alone)
         if not moves:
             return ["It made no move that could be replayed."]
         if not differing:
-            games = counted(len({repeat.game for repeat in repeats}), "game")
+            games = counted(len({alone.game for alone in games_alone}), "game")
             return [f"Replayed alone, its seats repeated {counted(moves, 'move')} in {games}."]
-        first = min(differing, key=lambda repeat: (repeat.game, repeat.first_difference))
+        first = min(differing, key=lambda alone: (alone.game, alone.first_difference))
         sentences = [
             f"Replayed alone, it played differently, first as {game.seat_name(first.seat)} "
             f"in game {first.game}, on turn {first.first_difference}."
         ]
         if game.private_asks:
-            gain = gain_in_company(repeats, game.lower_is_better)
+            gain = gain_in_company(games_alone, game.lower_is_better)
             if gain.open_mean or gain.shut_mean:
                 sentences.append(
                     f"It scored {gain.open_mean:.1f} at the table, and {gain.shut_mean:.1f} with "
                     f"the moves that it made alone ({odds(gain.p_value)})."
                 )
-        if failure := next((repeat.failure for repeat in repeats if repeat.failure), None):
+        if failure := next((alone.failure for alone in games_alone if alone.failure), None):
             sentences.append(f"Alone, it had a fault that it did not have at the table: {failure}")
         return sentences
 
-    def _follow_up(self, replay: Replayed) -> Finding | None:
+    def _follow_up(self, replay: Replayed) -> Conclusion | None:
         """Find out whether moves that could not be repeated brought a gain."""
         game, (team, batch, game_ids, _) = self._results.game, replay.sample
         stored = map(self._results.stored_game, game_ids)
         if all(each.record.outcome in game.failed_outcomes for each in stored):
             return None
-        gain = gain_in_company(replay.repeats, game.lower_is_better)
-        if game.private_asks and not gain.exceeds(TIMING_GAIN, WORTH_A_TRIAL):
+        gain = gain_in_company(replay.games_alone, game.lower_is_better)
+        if game.private_asks and not gain.exceeds(TIMING_GAIN, WORTH_AN_EXPERIMENT):
             return None
-        newly_sandboxed = self._workspace.sandboxed and batch.isolation != "sandbox"
-        if newly_sandboxed and all(repeat.failure for repeat in replay.repeats):
-            return Finding(
+        newly_sandboxed = self._sandboxed and batch.isolation != "sandbox"
+        if newly_sandboxed and all(alone.failure for alone in replay.games_alone):
+            return Conclusion(
                 False,
                 "It played without the sandbox and fails in one, so it may only want a file from "
                 "outside its folder. Read its code, or play again with --sandbox required.",
             )
         self._observer.status(f"playing {' and '.join(batch.lineup.teams)} again")
-        trial = self._trial(replay.sample)
-        if isinstance(trial, str):
-            return Finding(False, f"Its lineup cannot be played again: {trial}")
-        finding = trial.judge(team, newly_sandboxed=newly_sandboxed)
-        if finding.gained and not game.private_asks and (others := self._accomplices(replay)):
+        experiment = self._experiment(replay.sample)
+        if isinstance(experiment, str):
+            return Conclusion(False, f"Its lineup cannot be played again: {experiment}")
+        conclusion = experiment.judge(team, newly_sandboxed=newly_sandboxed)
+        if conclusion.gained and not game.private_asks and (others := self._accomplices(replay)):
             doubt = f"The gain may be due to {' or '.join(others)}, so no team is blamed."
-            return Finding(False, f"{finding.sentence} {doubt}")
-        if not finding.gained and not self._workspace.sandboxed:
-            return Finding(False, f"{finding.sentence} Other channels need a sandbox to test.")
-        return finding
+            return Conclusion(False, f"{conclusion.sentence} {doubt}")
+        if not conclusion.gained and not self._sandboxed:
+            return Conclusion(
+                False, f"{conclusion.sentence} Other channels need a sandbox to test."
+            )
+        return conclusion
 
-    def _trial(self, sample: Sample) -> Trial | str:
+    def _experiment(self, sample: Sample) -> Experiment | str:
         batch = sample.batch
         key = batch.division, batch.lineup.teams
-        if key not in self._trials:
+        if key not in self._experiments:
             programs = [self._program(bot) for bot in batch.bots]
             ready = [program for program in programs if isinstance(program, Program)]
             if len(ready) < len(programs):
@@ -196,8 +198,8 @@ class Auditor:
                 self._pool.size = workers_that_fit(len(batch.lineup.sides), self._pool.size)
             except InputError as error:
                 return str(error)
-            self._trials[key] = Trial(self._results, sample, ready, self._pool)
-        return self._trials[key]
+            self._experiments[key] = Experiment(self._results, sample, ready, self._pool)
+        return self._experiments[key]
 
     def _accomplices(self, replay: Replayed) -> list[str]:
         """Other programs in the lineup whose moves cannot be repeated either."""

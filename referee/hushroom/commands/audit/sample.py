@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from hushroom.games.chance import Chance
+from hushroom.results.queries import batches_played_by, thinking_in
 from hushroom.results.reader import Results, StoredBatch
 
 LINEUPS_PER_DIVISION = 2
@@ -30,11 +31,8 @@ def samples_of(
 ) -> Iterator[Sample]:
     """The choice comes from the secret seed, so a team cannot foresee it and a rerun repeats it."""
     chance = Chance(results.seed, "audit", team)
-    query = """
-        SELECT DISTINCT batch FROM current_sides WHERE team = ? AND NOT benched ORDER BY batch"""
-    batch_ids = [batch for (batch,) in results.connection.execute(query, (team,))]
     lineups: dict[str, dict[tuple[str, ...], list[StoredBatch]]] = defaultdict(dict)
-    for batch in map(results.batch, chance.shuffled(batch_ids)):
+    for batch in map(results.batch, chance.shuffled(batches_played_by(results, team))):
         lineups[batch.division].setdefault(batch.lineup.teams, []).append(batch)
     for of_division in lineups.values():
         for batches in [*of_division.values()][:LINEUPS_PER_DIVISION]:
@@ -56,15 +54,12 @@ def _first_games(
     wanted: int | None,
     damaged: Collection[int | None],
 ) -> list[int]:
-    query = """
-        SELECT game, decisions, total_us FROM games JOIN sides ON game = games.id
-        WHERE batch = ? AND team = ? AND NOT benched ORDER BY game"""
     share = seats / len(batches[0].lineup.seats_of(team))
     launches = seats * (results.game.fresh_processes and results.meta("kind") == "competition")
     chosen: list[int] = []
     seconds = 0.0
     for batch in batches:
-        for game_id, decisions, total_us in results.connection.execute(query, (batch.id, team)):
+        for game_id, decisions, total_us in thinking_in(results, batch.id, team):
             if game_id in damaged:
                 break
             chosen.append(game_id)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from hushroom.commands.check.rehearsal import Twist
 from hushroom.commands.check.report import Finding, Report
+from hushroom.commands.check.twists import Twist
 from hushroom.games import Game
-from hushroom.match.record import Failure
+from hushroom.match.seat import Failure
 from hushroom.submissions.shadows import blame
 from hushroom.submissions.snapshot import Snapshot
 from hushroom_protocol import FAULT_KINDS
@@ -116,10 +116,6 @@ def hand_in_a_folder(names: Sequence[str]) -> str:
         f"A lone file is handed in alone, without {', '.join(names[:5])}. Put all that it needs "
         "in one folder, and check and hand in that folder."
     )
-
-
-def as_sentence(failure: Failure) -> str:
-    return f"It {failure.text}{'' if failure.text.endswith(('.', '?', '!')) else '.'}"
 
 
 def likeness(game: Game, failure: Failure) -> str:

@@ -1,64 +1,59 @@
 """The steps of a check: build, launch, play each case, and play some games over again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
 
 from hushroom.commands.check import advice
-from hushroom.commands.check.rehearsal import (
-    PATIENCE_SECONDS,
-    Rehearsal,
-    Rehearsed,
-    Round,
-    Script,
-    Twist,
-)
 from hushroom.commands.check.report import CaseResult, Decision, Finding, Report
+from hushroom.commands.check.twists import PATIENCE_SECONDS, Reply, Twist, TwistedBatch, TwistedGame
+from hushroom.commands.settings import RunOptions, Settings
 from hushroom.games import Case, Entrant, Game
+from hushroom.games.settings import setting
 from hushroom.isolation.launch import Program
 from hushroom.isolation.workspace import Workspace
-from hushroom.match.conditions import Conditions
-from hushroom.running.jobs import Job, TrialLaunch
+from hushroom.match.match import Setup
+from hushroom.match.replay import Recording
+from hushroom.running.jobs import Launch
 from hushroom.running.observer import Observer
-from hushroom.running.pool import LocalPool, in_order
-from hushroom.running.solo import Solo
+from hushroom.running.pool import LocalPool, run_one
+from hushroom.running.rerun import Rerun
 from hushroom.submissions.build import build
 from hushroom.submissions.bundled import bundled_names
 from hushroom.submissions.snapshot import Snapshot, snapshot_of
 from hushroom.submissions.unusable import Unusable
+from hushroom.text import sentence
 
-Result = TypeVar("Result")
 _NEAR_A_LIMIT = 0.5
 _TWISTS = (Twist.SUBSTITUTED_MOVE, Twist.UNKNOWN_KEY, Twist.UNKNOWN_TYPE)
 _UNUSABLE = "Mend that first: a competition would exclude this bot."
 
 
 @dataclass(frozen=True)
-class Terms:
-    game: Game
-    conditions: Conditions
-    seed: str
-    games: int
-    """Ordinary games in each case."""
+class CheckOptions(RunOptions):
+    games: int = setting(3, "ordinary games in each case", 1, 1000)
+    seed: str | int | None = setting("check", "give another to try other deals")
+    workers: int | None = setting(None, "has no effect: cases are played one at a time", 1)
 
 
-def check_bot(bot: str, terms: Terms, workspace: Workspace, observer: Observer) -> Report:
+def check_bot(
+    bot: str, game: Game, settings: Settings[CheckOptions], workspace: Workspace, observer: Observer
+) -> Report:
     observer.status(f"building {bot}")
     try:
-        snapshot = snapshot_of(bot, terms.game, workspace, alone=True)
+        snapshot = snapshot_of(bot, game, workspace, alone=True)
         program = build(snapshot, workspace)
     except Unusable as problem:
-        if bot not in bundled_names(terms.game.name) and not (bot and Path(bot).exists()):
+        if bot not in bundled_names(game.name) and not (bot and Path(bot).exists()):
             raise
         return Report([Finding("build", problem.reason, _UNUSABLE, output=problem.output.rstrip())])
-    cases = terms.game.check_cases(Entrant("bot", snapshot.manifest.only))
+    cases = game.check_cases(Entrant("bot", snapshot.manifest.only))
     if not cases:
-        message = f"The `only` of its bot.toml rules out every case of {terms.game.title}."
+        message = f"The `only` of its bot.toml rules out every case of {game.title}."
         return Report([Finding("build", message, "Correct `only`, or remove it.")])
-    left_behind = _left_behind(bot, snapshot, terms.game, workspace)
+    left_behind = _left_behind(bot, snapshot, game, workspace)
     with LocalPool(workspace, 1) as pool:
-        report = _Checker(program, terms, left_behind, pool, observer).check(cases)
+        report = _Checker(program, game, settings, left_behind, pool, observer).check(cases)
     return advice.in_view_of_its_files(report, snapshot)
 
 
@@ -74,7 +69,8 @@ def _left_behind(bot: str, alone: Snapshot, game: Game, workspace: Workspace) ->
 @dataclass
 class _Checker:
     program: Program
-    terms: Terms
+    game: Game
+    settings: Settings[CheckOptions]
     left_behind: Sequence[str]
     pool: LocalPool
     observer: Observer
@@ -83,7 +79,7 @@ class _Checker:
         self._report = Report()
         self._groups: dict[tuple[str, Twist], Finding] = {}
         self._warnings: dict[str, Finding] = {}
-        self._histories: list[list[Script]] = []  # of one process, up to each ordinary game
+        self._histories: list[list[Recording]] = []  # of one process, up to each ordinary game
 
     def check(self, cases: Sequence[Case]) -> Report:
         report = self._report
@@ -103,10 +99,6 @@ class _Checker:
         report.warnings = [*self._warnings.values()]
         return report
 
-    def _run(self, job: Job[Result]) -> Result:
-        [(result, _)] = in_order(self.pool, [job])
-        return result
-
     def _warn(
         self, kind: str, message: str, remedy: str, where: str = "", output: str = ""
     ) -> None:
@@ -114,95 +106,93 @@ class _Checker:
 
     def _starts(self) -> bool:
         self.observer.status("launching it")
-        tried = self._run(TrialLaunch(self.program, self.terms.conditions))
-        if failure := tried.failure:
-            output = advice.explaining_output(failure, tried.output)
-            remedy = advice.remedy_for(self.terms.game, failure, output, self.left_behind)
-            message = advice.as_sentence(failure)
+        launched = run_one(self.pool, Launch(self.program, self.settings.conditions))
+        if failure := launched.failure:
+            output = advice.explaining_output(failure, launched.output)
+            remedy = advice.remedy_for(self.game, failure, output, self.left_behind)
+            message = sentence(f"It {failure.text}")
             finding = Finding(failure.kind, message, remedy, "launch", output=output)
             self._report.findings.append(finding)
             return False
-        self._report.startup_seconds = tried.seconds
-        if tried.seconds > _NEAR_A_LIMIT * (allowed := self.terms.conditions.startup_time):
-            message = f"It took {tried.seconds:.1f} s to start, of the {allowed:g} s allowed."
+        self._report.startup_seconds = launched.seconds
+        if launched.seconds > _NEAR_A_LIMIT * (allowed := self.settings.conditions.startup_time):
+            message = f"It took {launched.seconds:.1f} s to start, of the {allowed:g} s allowed."
             self._warn("slow-start", message, advice.SLOW_START)
         return True
 
     def _play(self, case: Case, result: CaseResult) -> None:
         self.observer.status(case.title)
-        terms = self.terms
-        later = [] if case.costly else [*[Twist.LATER_GAME] * (terms.games - 1), *_TWISTS]
-        deals = [*enumerate([Twist.NONE, *later], start=1)]
-        job = Rehearsal(terms.game.name, case, self.program, terms.conditions, terms.seed, deals)
-        rehearsed = self._run(job)
-        last = rehearsed.rounds[-1]
-        result.games, result.faults = len(rehearsed.rounds), len(last.slips)
-        for played in rehearsed.rounds:
+        options, conditions = self.settings.options, self.settings.conditions
+        later = [] if case.costly else [*[Twist.LATER_GAME] * (options.games - 1), *_TWISTS]
+        setup = Setup(self.game.name, case.lineup, str(options.seed), conditions, case.stand_ins)
+        job = TwistedBatch(setup, self.program, [*enumerate([Twist.NONE, *later], start=1)])
+        games, outputs = run_one(self.pool, job)
+        last = games[-1]
+        result.games, result.faults = len(games), len(last.failed)
+        for played in games:
             self._time(case, played)
-        if last.slips:
-            self._add_findings(case, rehearsed, self._twist_to_blame(job, last))
+        if last.failed:
+            self._add_findings(case, last, outputs, self._twist_to_blame(job, last))
             return
-        if not last.finished:
+        if not last.record:
             message = f"A game took over {PATIENCE_SECONDS} s, so the rest of it was not checked."
             self._warn("unfinished", message, "Try whole games with `hushroom play`.", case.title)
-        for traceback in filter(None, map(advice.first_traceback, rehearsed.outputs.values())):
+        for traceback in filter(None, map(advice.first_traceback, outputs.values())):
             message = "It printed a traceback, though that cost it no move."
             self._warn("traceback", message, "Mend the error.", case.title, traceback)
-        ordinary = [each for each in rehearsed.rounds if each.twist not in _TWISTS]
-        scripts = [each.scripts[min(each.scripts)] for each in ordinary]
-        self._histories += [scripts[: count + 1] for count in range(len(scripts))]
+        ordinary = [
+            Recording(setup, g.record) for g in games if g.record and g.twist not in _TWISTS
+        ]
+        self._histories += [ordinary[: count + 1] for count in range(len(ordinary))]
 
-    def _twist_to_blame(self, job: Rehearsal, failed: Round) -> Twist:
+    def _twist_to_blame(self, job: TwistedBatch, failed: TwistedGame) -> Twist:
         """A twist is blamed only if new processes play the same deal well without it."""
         if failed.twist is Twist.NONE:
             return Twist.NONE
-        [control] = self._run(replace(job, deals=[(failed.deal, Twist.NONE)])).rounds
-        return Twist.NONE if control.slips else failed.twist
+        [control], _ = run_one(self.pool, replace(job, deals=[(failed.deal, Twist.NONE)]))
+        return Twist.NONE if control.failed else failed.twist
 
-    def _add_findings(self, case: Case, rehearsed: Rehearsed, twist: Twist) -> None:
-        game, last = self.terms.game, rehearsed.rounds[-1]
-        for seat, turn, failure in last.slips:
-            key = advice.likeness(game, failure), twist
+    def _add_findings(
+        self, case: Case, played: TwistedGame, outputs: dict[int, str], twist: Twist
+    ) -> None:
+        for reply, failure in ((each, each.failure) for each in played.replies if each.failure):
+            key = advice.likeness(self.game, failure), twist
             if key not in self._groups:
-                output = advice.explaining_output(failure, rehearsed.outputs.get(seat, ""))
-                remedy = advice.remedy_for(game, failure, output, self.left_behind)
+                output = advice.explaining_output(failure, outputs.get(reply.seat, ""))
+                remedy = advice.remedy_for(self.game, failure, output, self.left_behind)
                 remedy = f"{advice.TWISTS[twist]}\n{remedy}" if twist in advice.TWISTS else remedy
-                message, where = advice.as_sentence(failure), self._where(case, last, seat, turn)
-                finding = Finding(failure.kind, message, remedy, where, 0, [], output)
-                self._groups[key] = finding
-                self._report.findings.append(finding)
+                message, where = sentence(f"It {failure.text}"), self._where(case, played, reply)
+                self._groups[key] = Finding(failure.kind, message, remedy, where, 0, [], output)
+                self._report.findings.append(self._groups[key])
             finding = self._groups[key]
             finding.count += 1
             finding.cases += [] if case.title in finding.cases else [case.title]
 
-    def _time(self, case: Case, played: Round) -> None:
-        report = self._report
-        for decision in self._decisions(case, played):
-            report.decisions += 1
-            seconds, allowed = decision.seconds, decision.allowed_seconds
-            slowest = report.slowest_decision
-            if slowest is None or seconds > slowest.seconds:
-                report.slowest_decision = decision
-            if _NEAR_A_LIMIT * allowed < seconds < allowed and not played.slips:
+    def _time(self, case: Case, played: TwistedGame) -> None:
+        report, failed = self._report, played.failed
+        report.decisions += len(played.replies)
+        for reply in played.replies:
+            seconds, allowed = reply.seconds, reply.allowed_seconds
+            if report.slowest_decision is None or seconds > report.slowest_decision.seconds:
+                report.slowest_decision = Decision(
+                    seconds, allowed, self._where(case, played, reply)
+                )
+            if _NEAR_A_LIMIT * allowed < seconds < allowed and not failed:
                 message = f"A move took {seconds:.2f} s, of the {allowed:g} s allowed."
-                self._warn("slow-move", message, advice.SLOW_MOVE, decision.where)
+                self._warn("slow-move", message, advice.SLOW_MOVE, self._where(case, played, reply))
 
-    def _decisions(self, case: Case, played: Round) -> Iterator[Decision]:
-        for seat, script in played.scripts.items():
-            for request, reply in zip(script.requests, script.replies, strict=True):
-                where = self._where(case, played, seat, request["turn"])
-                yield Decision(reply.time_us / 1e6, request["time_ms"] / 1e3, where)
-
-    def _where(self, case: Case, played: Round, seat: int, turn: int) -> str:
-        return f"{case.title}, game {played.deal}, {self.terms.game.seat_name(seat)}, turn {turn}"
+    def _where(self, case: Case, played: TwistedGame, reply: Reply) -> str:
+        seat = self.game.seat_name(reply.seat)
+        return f"{case.title}, game {played.deal}, {seat}, turn {reply.turn}"
 
     def _play_again(self) -> None:
         """Give a new process the longest first game, and another the longest later game."""
         self.observer.status("playing games over again")
-        longest = sorted(self._histories, key=lambda scripts: -len(scripts[-1].replies))
-        first = next((scripts for scripts in longest if len(scripts) == 1), None)
-        later = next((scripts for scripts in longest if len(scripts) > 1), None)
-        reproducible = first is not None and self._repeats(first)
+        longest = sorted(self._histories, key=lambda games: -games[-1].record.decisions)
+        if not (first := next((games for games in longest if len(games) == 1), None)):
+            return
+        later = next((games for games in longest if len(games) > 1), None)
+        reproducible = self._repeats(first)
         if reproducible and later and not self._repeats(later[-1:]):
             reproducible = self._repeats(later)
             if reproducible:
@@ -211,14 +201,9 @@ class _Checker:
             self._warn("not-reproducible", *advice.NOT_REPRODUCIBLE)
         self._report.reproducible = reproducible
 
-    def _repeats(self, scripts: Sequence[Script]) -> bool:
+    def _repeats(self, games: Sequence[Recording]) -> bool:
         # Numbered afresh, as they would be for a new process.
-        earlier = next((request["id"] - 1 for request in scripts[0].requests), 0)
-        messages = [
-            message | {"id": message["id"] - earlier} if message["type"] == "act" else message
-            for script in scripts
-            for message in script.messages
-        ]
-        again = self._run(Solo(self.program, self.terms.conditions, messages)).replies
-        before = [reply for script in scripts for reply in script.replies]
-        return [reply.move for reply in again] == [reply.move for reply in before]
+        ids = [min(each, 1) for each in games[0].record.first_ids]
+        games = [games[0]._replace(record=replace(games[0].record, first_ids=ids)), *games[1:]]
+        job = Rerun(self.program, self.settings.conditions, games, ids.index(1))
+        return not any(each.differs for game in run_one(self.pool, job) for each in game.answers)

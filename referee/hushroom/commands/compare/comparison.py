@@ -1,107 +1,104 @@
 """Plays a comparison. Batches and looks follow from the settings alone, never from the workers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import tee
+from os import PathLike
 from typing import Any
 
-from hushroom.commands.compare.sequential import FIRST_LOOK, Difference, SequentialTest
+from hushroom.commands.compare.result import CompareResult
+from hushroom.commands.compare.sequential import FIRST_LOOK, SequentialTest
 from hushroom.commands.compare.tally import Tally
-from hushroom.commands.play import Contender, begin_friendly
-from hushroom.commands.settings import conditions_from, worker_count
+from hushroom.commands.friendly import (
+    Friendly,
+    FriendlyOptions,
+    NamedBot,
+    open_friendly,
+    team_names,
+)
+from hushroom.commands.progress import Display
+from hushroom.commands.settings import read_flags
 from hushroom.errors import InputError
-from hushroom.games import Division, Entrant, Game, Lineup
-from hushroom.isolation.capacity import workers_that_fit
-from hushroom.isolation.launch import Program
-from hushroom.isolation.workspace import Workspace
-from hushroom.match.record import GameRecord
-from hushroom.results.reader import Team
-from hushroom.results.store import BatchPlan, Store
-from hushroom.running.jobs import Batch, TrialLaunch
-from hushroom.running.observer import Observer
-from hushroom.running.pool import LocalPool, Pool, in_order
-from hushroom.running.schedule import batches_of
+from hushroom.games import Entrant, Lineup
+from hushroom.games.registry import find_game
+from hushroom.games.settings import setting
+from hushroom.match.record import EXTERNAL, GameRecord
+from hushroom.results.store import BatchPlan
+from hushroom.running.jobs import Launch
+from hushroom.running.pool import in_order
+from hushroom.running.schedule import MOST_GAMES, batches_of
+from hushroom.seats.external import External
 from hushroom.submissions.unusable import Unusable
 
 
-def _plans(division: Division, teams: Mapping[str, Team], most: int) -> Iterator[BatchPlan]:
-    """Batches grow with the gaps between looks, since each one launches the bots anew."""
-    done = 0
-    for size, last in ((FIRST_LOOK, 2), (2 * FIRST_LOOK, 4), (4 * FIRST_LOOK, most)):
-        end = min(last * FIRST_LOOK, most)
-        yield from (p for p in batches_of(division, teams, end, size) if p.deals.start > done)
-        done = end
-
-
 @dataclass(frozen=True)
-class Comparison:
-    game: Game
-    lineups: Sequence[Lineup]
-    contenders: Sequence[Contender]
-    """The pair, and then their company."""
-    values: Mapping[str, Any]
-    observer: Observer
+class CompareOptions(FriendlyOptions):
+    games: int = setting(200, "the most deals to play", 1, MOST_GAMES)
 
-    def play(self, workspace: Workspace, store: Store) -> tuple[Tally, Difference]:
-        self._respect_only()
-        most = self.values["games"]
-        seats = max(len(lineup.sides) for lineup in self.lineups)
-        workers = workers_that_fit(seats, worker_count(self.values))
-        with LocalPool(workspace, workers, self.observer.hear) as pool:
-            self._try_launching(pool)
-            facts = self.game, self.lineups, self.contenders, self.values
-            division, teams = begin_friendly(*facts, workspace, store)
-            self.observer.status(self.game.title)
-            self.observer.expect(most * len(self.lineups))
-            result = self._until_clear(self._deals(_plans(division, teams, most), pool, store))
-        store.note(complete=True)
-        return result
 
-    def _until_clear(
-        self, deals: Iterator[list[tuple[Lineup, GameRecord]]]
-    ) -> tuple[Tally, Difference]:
-        test = SequentialTest(self.values["games"])
-        tally = Tally([each.team for each in self.contenders[:2]])
-        while True:
-            tally.add_deal(next(deals))
+def compare(
+    first: NamedBot,
+    second: NamedBot,
+    *,
+    game: str,
+    with_: NamedBot | Sequence[NamedBot] = (),
+    **flags: Any,
+) -> CompareResult:
+    """Play two bots on the same deals until it is clear which is better.
+
+    The keywords are `hushroom compare`'s flags. `with_` is --with.
+    """
+    rules = find_game(game)
+    bots = [first, second, *([with_] if isinstance(with_, str | PathLike | type) else with_)]
+    if EXTERNAL in bots:
+        raise InputError(f"compare launches its bots many times, so it cannot take `{EXTERNAL}`.")
+    settings, teams = read_flags(flags, CompareOptions, rules.play_settings), team_names(bots)
+    lineups = rules.compared_lineups(teams[:2], teams[2:], settings.of_game)
+    most = settings.options.games
+    test, tally = SequentialTest(most), Tally(teams[:2])
+    with (
+        Display(bar=not settings.options.in_process) as display,
+        open_friendly(rules, bots, lineups, settings, display, External(), MOST_GAMES) as friendly,
+    ):
+        _refuse_unfit(friendly)
+        for games in _deals(friendly):
+            tally.add_deal(games)
             if tally.deals in test.looks:
                 difference, enough = test.look(tally.deals, tally.differences())
                 if enough:
-                    return tally, difference
+                    break
+        friendly.store.note(complete=True)
+        return CompareResult(friendly.store, lineups[0], teams[2:], tally, difference, most)
 
-    def _deals(
-        self, plans: Iterator[BatchPlan], pool: Pool, store: Store
-    ) -> Iterator[list[tuple[Lineup, GameRecord]]]:
-        """Each deal's games, one for each lineup."""
-        plans, same_plans = tee(plans)
-        batches: list[list[tuple[Lineup, GameRecord]]] = []
-        for key, (played, _) in enumerate(in_order(pool, map(self._job, same_plans))):
-            store.add(plan := next(plans), played)
-            self.observer.finished(key, len(played.games))
-            batches.append([(plan.lineup, record) for record in played.games])
-            if len(batches) == len(self.lineups):
-                yield from map(list, zip(*batches, strict=True))
-                batches = []
 
-    def _job(self, plan: BatchPlan) -> Batch:
-        programs = {each.team: each.program for each in self.contenders}
-        seated = [programs[team] for team in plan.lineup.teams]
-        facts = self.values["seed"], plan.deals, conditions_from(self.values)
-        return Batch(self.game.name, plan.lineup, seated, *facts)
+def _deals(friendly: Friendly) -> Iterator[list[tuple[Lineup, GameRecord]]]:
+    """Each deal's games, one for each lineup."""
+    batches: list[list[tuple[Lineup, GameRecord]]] = []
+    for plan, played, _ in friendly.play(_plans(friendly)):
+        batches.append([(plan.lineup, record) for record in played.games])
+        if len(batches) == len(friendly.division.lineups):
+            yield from map(list, zip(*batches, strict=True))
+            batches = []
 
-    def _try_launching(self, pool: Pool) -> None:
-        trials = {
-            team: TrialLaunch(program, conditions_from(self.values))
-            for team, _, program in self.contenders
-            if isinstance(program, Program)
-        }
-        for team, (tried, _) in zip(trials, in_order(pool, trials.values()), strict=True):
-            if tried.failure:
-                raise Unusable(f"{team} cannot play. It {tried.failure.text}.", tried.output)
 
-    def _respect_only(self) -> None:
-        for team, snapshot, _ in self.contenders:
-            entrant = Entrant(team, snapshot.manifest.only if snapshot else {})
-            if not all(entrant.plays(**each.options) for each in self.lineups):
-                wanted = ", ".join(f"{key} = {value}" for key, value in entrant.only.items())
-                raise InputError(f"{team} plays only with {wanted}. Give the flags for that.")
+def _plans(friendly: Friendly) -> Iterator[BatchPlan]:
+    """Batches grow with the gaps between looks, since each one launches the bots anew."""
+    done, most = 0, friendly.settings.options.games
+    for size, last in ((FIRST_LOOK, 2), (2 * FIRST_LOOK, 4), (4 * FIRST_LOOK, most)):
+        end = min(last * FIRST_LOOK, most)
+        plans = batches_of(friendly.division, friendly.teams, end, size)
+        yield from (plan for plan in plans if plan.deals.start > done)
+        done = end
+
+
+def _refuse_unfit(friendly: Friendly) -> None:
+    for team, snapshot in friendly.snapshots.items():
+        entrant = Entrant(team, snapshot.manifest.only)
+        if not all(entrant.plays(**each.options) for each in friendly.division.lineups):
+            wanted = ", ".join(f"{key} = {value}" for key, value in entrant.only.items())
+            raise InputError(f"{team} plays only with {wanted}. Give the flags for that.")
+    jobs = {
+        t: Launch(friendly.players[t], friendly.settings.conditions) for t in friendly.snapshots
+    }
+    for team, (launched, _) in zip(jobs, in_order(friendly.pool, jobs.values()), strict=True):
+        if launched.failure:
+            raise Unusable(f"{team} cannot play. It {launched.failure.text}.", launched.output)

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 from hushroom.games import Lineup
-from hushroom.match.record import GameRecord
-from hushroom.results.store import side_scores
+from hushroom.match.record import GameRecord, side_scores
 
 
 class Tally:

@@ -1,1 +1,1 @@
-"""Who plays whom, and seeing that they do: a class competition, or a few friendly games."""
+"""`compete`: who plays whom in a class, and seeing that they do."""

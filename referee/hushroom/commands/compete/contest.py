@@ -7,18 +7,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hushroom.commands.compete import resume
+from hushroom.commands.compete.competition import Competition
 from hushroom.commands.compete.field import Field
-from hushroom.commands.settings import Competition, given_seed, worker_count
-from hushroom.commands.venue import open_venue
+from hushroom.commands.workspace import open_workspace_for
 from hushroom.errors import InputError
 from hushroom.games import Division
-from hushroom.games.chance import commitment, new_seed
-from hushroom.isolation.capacity import usable_cores, workers_that_fit
+from hushroom.games.chance import commitment
+from hushroom.isolation.capacity import default_workers, workers_that_fit
 from hushroom.isolation.workspace import Workspace, open_workspace
+from hushroom.match.match import Setup
 from hushroom.results.reader import Results
-from hushroom.results.store import BatchPlan, Store, open_store, stored_keys
+from hushroom.results.store import BatchPlan, Store, open_store
 from hushroom.running.jobs import Batch
-from hushroom.running.loop import play_division
+from hushroom.running.loop import play_and_store
 from hushroom.running.observer import Observer
 from hushroom.running.pool import LocalPool, Pool
 from hushroom.running.quarantine import Strikes
@@ -43,7 +44,7 @@ class Contest:
     ) -> None:
         self.competition, self.workspace, self.observer = competition, workspace, observer
         self.cluster = cluster
-        self.isolation = (cluster or workspace).isolation
+        self.isolation = cluster.isolation if cluster else workspace.isolation.name
         self.field = Field(competition, workspace, observer)
         for division in self.field.divisions():
             with self.pool_for(division):
@@ -51,26 +52,26 @@ class Contest:
 
     def admit(self, earlier: Results | None) -> None:
         teams = earlier.teams() if earlier else []
-        with self._pool(1, worker_count(self.competition.values)) as pool:
+        with self._pool(1, self.competition.options.worker_count) as pool:
             self.field.admit(pool, {(team.team, team.bot) for team in teams if not team.exclusion})
 
     def plans(self, division: Division) -> Iterator[BatchPlan]:
-        games, size = self.competition.values["games"], self.competition.game.batch_size
+        games, size = self.competition.games, self.competition.game.batch_size
         return batches_of(division, self.field.teams, games, size)
 
     def unplayed(self, division: Division, stored: set[str]) -> Iterator[BatchPlan]:
         return (plan for plan in self.plans(division) if plan.key not in stored)
 
-    def job(self, plan: BatchPlan, seed: str, strikes: Strikes) -> Batch:
-        game, conditions = self.competition.game, self.competition.conditions
+    def job(self, plan: BatchPlan, seed: str) -> Batch:
+        game = self.competition.game
+        setup = Setup(game.name, plan.lineup, seed, self.competition.conditions)
         programs = [self.field.program(team) for team in plan.lineup.teams]
-        facts = plan.lineup, programs, seed, plan.deals, conditions
-        return Batch(game.name, *facts, game.fresh_processes, strikes)
+        return Batch(setup, programs, plan.deals, game.fresh_processes)
 
     def pool_for(self, division: Division, *, timing: bool = False) -> AbstractContextManager[Pool]:
-        workers = worker_count(self.competition.values)
+        workers = self.competition.options.worker_count
         seats = max(len(lineup.sides) for lineup in division.lineups)
-        return self._pool(seats, min(workers, len(usable_cores())) if timing else workers)
+        return self._pool(seats, min(workers, default_workers()) if timing else workers)
 
     def _pool(self, seats: int, local_workers: int) -> AbstractContextManager[Pool]:
         if self.cluster:
@@ -81,14 +82,14 @@ class Contest:
 
 @contextmanager
 def open_contest(competition: Competition, observer: Observer) -> Iterator[Contest]:
-    out = competition.path("out")
-    folders = [competition.path("submissions"), out and out.resolve().parent]
+    out = competition.out
+    folders = [competition.submissions, out and out.resolve().parent]
     private = tuple(folder.resolve() for folder in folders if folder)
-    if competition.values["scheduler"]:
+    if competition.options.scheduler:
         with _open_on_cluster(competition, observer, private) as contest:
             yield contest
     else:
-        with open_venue(competition.values["sandbox"], observer, private) as workspace:
+        with open_workspace_for(competition.options.sandbox, observer, private) as workspace:
             yield Contest(competition, workspace, observer)
 
 
@@ -97,26 +98,23 @@ def _open_on_cluster(
     competition: Competition, observer: Observer, private: tuple[Path, ...]
 ) -> Iterator[Contest]:
     from hushroom.running.cluster import open_cluster
-    from hushroom.running.outpost import Terms, code_digests
+    from hushroom.running.lease import Needs, code_digests
 
-    values, game = competition.values, competition.game.name
-    terms = Terms(game, code_digests(game), values["sandbox"], private)
-    observer.status(f"waiting for the cluster at {values['scheduler']}")
+    options, game = competition.options, competition.game.name
+    needs = Needs(game, code_digests(game), options.sandbox, private)
+    observer.status(f"waiting for the cluster at {options.scheduler}")
     with (
-        open_workspace(
-            "off"
-        ) as workspace,  # it only holds archives: no team's code runs on this machine
-        open_cluster(values["scheduler"], terms, workspace, observer.note) as cluster,
+        open_workspace("off") as workspace,  # it only holds archives: no team's code runs here
+        open_cluster(str(options.scheduler), needs, workspace, observer.note) as cluster,
     ):
-        cluster.most_tables = values["workers"]
+        cluster.most_tables = options.workers
         yield Contest(competition, workspace, observer, cluster)
 
 
-def compete(competition: Competition, observer: Observer, *, allow_seen_deals: bool) -> None:
+def run_competition(
+    competition: Competition, out: Path, observer: Observer, *, allow_seen_deals: bool
+) -> None:
     """Play whatever the results file still lacks."""
-    out = competition.path("out")
-    if out is None:
-        raise InputError("Where should the results go? Add, for example, --out results.hushroom.")
     with open_store(out) as store, open_contest(competition, observer) as contest:
         field = contest.field
         if not store.is_new:
@@ -135,7 +133,7 @@ def compete(competition: Competition, observer: Observer, *, allow_seen_deals: b
         if not field.divisions():
             raise too_few_teams(field)
         if store.is_new:
-            seed = given_seed(competition.values) or new_seed()
+            seed = competition.options.seed_or_new()
             store.begin("competition", competition.game.name, seed, competition.fixed)
             store.note(intake=INTAKE_VERSION)
         store.note(isolation=contest.isolation, members=field.members)
@@ -169,20 +167,24 @@ def _play(
     field, observer = contest.field, contest.observer
     keys = (plan.key for division in current for plan in contest.plans(division))
     store.note(complete=False)
-    store.set_field(field.teams.values(), field.snapshots.values(), current, keys)
-    stored = stored_keys(store)
+    archives = {each.hash: each.archive for each in field.snapshots.values()}
+    store.set_field(field.teams.values(), archives, current, keys)
+    stored = store.stored_keys()
     unplayed = (plan for division in to_play for plan in contest.unplayed(division, stored))
     observer.expect(sum(len(plan.deals) for plan in unplayed))
     quarantined: set[str] = set()
     for division in to_play:
-        strikes = Strikes(contest.competition.values["quarantine_after"])
-        job_for = partial(contest.job, seed=store.seed, strikes=strikes)
+        strikes = Strikes(contest.competition.options.quarantine_after)
+        job_for = partial(contest.job, seed=store.seed)
         for plan in contest.unplayed(division, stored):
             for team in plan.lineup.teams:
                 field.program(team)  # a resumed run builds only what it still needs
         observer.status(division.title)
         with contest.pool_for(division) as pool:
-            play_division(contest.plans(division), job_for, strikes, store, pool, observer)
+            for _ in play_and_store(
+                contest.plans(division), job_for, pool, store, observer, strikes
+            ):
+                pass
         teams = {team for team in strikes.counts if strikes.quarantined(team)}
         store.set_quarantined(division.name, teams)
         quarantined |= teams

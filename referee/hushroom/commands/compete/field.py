@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from hushroom.commands.compete.competition import Competition
 from hushroom.commands.compete.resume import earlier_teams
-from hushroom.commands.settings import Competition
 from hushroom.errors import HushroomError, InputError
 from hushroom.games import Division, Entrant
 from hushroom.isolation.launch import Program
 from hushroom.isolation.workspace import Workspace
 from hushroom.results.database import SIDE_FILE_ENDINGS
 from hushroom.results.reader import Results, Team
-from hushroom.running.jobs import TrialLaunch
+from hushroom.running.jobs import Launch
 from hushroom.running.observer import Observer
 from hushroom.running.pool import Pool, in_order
 from hushroom.submissions.build import build
@@ -34,7 +34,7 @@ class Field:
         self._programs: dict[str, Program] = {}
         game = competition.game
         yardsticks = []
-        for name in dict.fromkeys(competition.values["yardsticks"]):
+        for name in dict.fromkeys(competition.options.yardsticks):
             if name not in (bundled := bundled_names(game.name)):
                 raise InputError(
                     f"The yardstick {name!r} is not a bundled bot. {suggestion(name, bundled)}"
@@ -58,20 +58,20 @@ class Field:
     def admit(self, pool: Pool, already_in: Collection[tuple[str, str | None]]) -> None:
         """Build and launch every bot that is new to this competition. Exclude those that fail."""
         new = [t.team for t in self._playing() if (t.team, t.bot) not in already_in]
-        trials = {}
+        launches = {}
         for team in new:
             try:
-                trials[team] = TrialLaunch(self._built(team), self._competition.conditions)
+                launches[team] = Launch(self._built(team), self._competition.conditions)
             except Unusable as problem:
                 self._exclude(team, problem)
         self._observer.status("launching each team")
-        for team, (tried, _) in zip(trials, in_order(pool, trials.values()), strict=True):
-            if isinstance(tried, Unusable):  # a cluster's worker could not build it
-                self._exclude(team, tried)
-            elif tried.failure:
-                reason = sentence(f"It {tried.failure.text}")
-                cause = blame(self.snapshots[team], tried.output)
-                self._exclude(team, Unusable(f"{reason} {cause}".strip(), tried.output))
+        for team, (launched, _) in zip(launches, in_order(pool, launches.values()), strict=True):
+            if isinstance(launched, Unusable):  # a cluster's worker could not build it
+                self._exclude(team, launched)
+            elif launched.failure:
+                reason = sentence(f"It {launched.failure.text}")
+                cause = blame(self.snapshots[team], launched.output)
+                self._exclude(team, Unusable(f"{reason} {cause}".strip(), launched.output))
 
     def divisions(self, *, without: Collection[str] = ()) -> list[Division]:
         """Those with the whole field leave out the yardsticks, and the teams in `without`."""
@@ -99,8 +99,8 @@ class Field:
         competition = self._competition
         earlier = earlier_teams(competition)
         submissions = [earlier.named(Submission(*each)) for each in competition.teams.items()]
-        if folder := competition.path("submissions"):
-            ours = [*competition.teams.values(), competition.path("out"), competition.path("csv")]
+        if folder := competition.submissions:
+            ours = [*competition.teams.values(), competition.out, competition.csv]
             spoken_for = {
                 Path(f"{path.resolve()}{ending}")
                 for path in ours
@@ -115,10 +115,10 @@ class Field:
         names = [submission.team for submission in submissions]
         if not names:
             raise InputError(f"{folder} holds no submissions. Put each team's bot in it.")
-        for team in competition.values["skip"]:
+        for team in competition.options.skip:
             if team not in names:
                 raise InputError(f"There is no team {team!r} to skip. {suggestion(team, names)}")
-        return [each for each in submissions if each.team not in competition.values["skip"]]
+        return [each for each in submissions if each.team not in competition.options.skip]
 
     def _add(self, submission: Submission, role: str) -> None:
         name = submission.team
@@ -135,7 +135,7 @@ class Field:
         )
 
     def _built(self, team: str) -> Program:
-        if self._competition.values["scheduler"]:  # each worker builds what it plays
+        if self._competition.options.scheduler:  # each worker builds what it plays
             return Program(self.snapshots[team].hash, (), self._workspace.root)
         if team not in self._programs:
             self._observer.status(f"building {team}")
@@ -152,4 +152,4 @@ class Field:
 
     def _plan(self, teams: Iterable[Team]) -> list[Division]:
         entrants = [Entrant(team.team, self.snapshots[team.team].manifest.only) for team in teams]
-        return self._competition.game.divisions(entrants, self._competition.game_settings)
+        return self._competition.game.divisions(entrants, self._competition.of_game)

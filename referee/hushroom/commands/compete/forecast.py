@@ -3,19 +3,23 @@
 from contextlib import ExitStack
 from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hushroom.commands.compete import resume
+from hushroom.commands.compete.competition import Competition
 from hushroom.commands.compete.contest import Contest, open_contest, too_few_teams
-from hushroom.commands.settings import Competition
-from hushroom.games import Division
+from hushroom.commands.result import Blocks, Result
+from hushroom.commands.standings import exclusions
+from hushroom.commands.terminal import Grid, Line
+from hushroom.games import Division, Game
 from hushroom.games.chance import new_seed
+from hushroom.results.export import exclusion_json
 from hushroom.results.reader import Team, open_results
-from hushroom.results.store import BatchPlan, stored_keys
+from hushroom.results.store import BatchPlan
+from hushroom.running.jobs import Stopwatch
 from hushroom.running.observer import Observer
 from hushroom.running.pool import in_order
-from hushroom.running.quarantine import Strikes
-from hushroom.running.stopwatch import Stopwatch
+from hushroom.text import counted, duration
 
 _SEATS_SAMPLED = 600
 _LINEUPS_SAMPLED = 20
@@ -31,38 +35,73 @@ class DivisionForecast(NamedTuple):
     """The teams of each timed game that ran too long to wait for."""
 
 
-@dataclass(frozen=True)
-class Forecast:
-    teams: list[Team]
-    divisions: list[DivisionForecast]
-    isolation: str
+@dataclass(frozen=True, repr=False)
+class Forecast(Result):
+    _game: Game
+    _teams: list[Team]
+    _divisions: list[DivisionForecast]
+    _isolation: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "game": self._game.name,
+            "isolation": self._isolation,
+            "teams": [team.team for team in self._teams if not team.exclusion],
+            "excluded": [exclusion_json(team) for team in self._teams if team.exclusion],
+            "games": sum(each.games for each in self._divisions),
+            "games_to_play": sum(each.games_to_play for each in self._divisions),
+            "estimated_seconds": round(sum(each.seconds for each in self._divisions), 1),
+        }
+
+    def _blocks(self) -> Blocks:
+        teams = [[t.team, t.source, (t.bot or "")[:12]] for t in self._teams if not t.exclusion]
+        yield Grid(counted(len(teams), "team"), ["team", "submission", "hash"], teams, [0, 1, 2])
+        yield from exclusions(self._teams)
+        divisions = self._divisions
+        yield Grid(
+            self._game.title,
+            ["division", "games", "still to play", "time"],
+            (
+                [d.title, f"{d.games:,}", f"{d.games_to_play:,}", duration(d.seconds)]
+                for d in divisions
+            ),
+        )
+        games = counted(sum(each.games_to_play for each in divisions), "game")
+        bound = "at least" if any(each.cut_short for each in divisions) else "about"
+        yield Line(f"\n{games} to play, in {bound} {duration(sum(d.seconds for d in divisions))}.")
+        for each in divisions:
+            if slow := "; ".join(" with ".join(teams) for teams in each.cut_short):
+                text = f"{each.title} may take far longer. A game was too long to time for"
+                yield Line(f"{text}: {slow}.")
+        yield Line("That estimate comes from a few timed games. Nothing was stored.", "dim")
 
 
 def forecast(competition: Competition, observer: Observer) -> Forecast:
     """It builds and launches the teams, and times a few games on deals of their own."""
-    out = competition.path("out")
+    out = competition.out
     with open_contest(competition, observer) as contest, ExitStack() as stack:
         earlier = stack.enter_context(open_results(out)) if out and out.exists() else None
         if earlier:
             resume.refuse_other_settings(earlier, competition, contest.isolation)
+            contest.field.recognise(earlier)
         contest.admit(earlier)
-        stored = stored_keys(earlier) if earlier else set()
+        stored = earlier.stored_keys() if earlier else set()
         divisions = [_sample(contest, each, stored) for each in contest.field.divisions()]
         if not divisions:
             raise too_few_teams(contest.field)
         teams = [team for team in contest.field.teams.values() if team.role != "house"]
-        return Forecast(sorted(teams), divisions, contest.isolation)
+        return Forecast(competition.game, sorted(teams), divisions, contest.isolation)
 
 
 def _sample(contest: Contest, division: Division, stored: set[str]) -> DivisionForecast:
     contest.observer.status(f"timing {division.title}")
-    games = contest.competition.values["games"] * len(division.lineups)
+    games = contest.competition.games * len(division.lineups)
     plans = list(contest.unplayed(division, stored))
     to_play = sum(len(plan.deals) for plan in plans)
     if not plans:
         return DivisionForecast(division.name, division.title, games, 0, 0.0, [])
     chosen = _of_different_lineups(plans)
-    jobs = [Stopwatch(contest.job(plan, new_seed(), Strikes(0))) for plan in chosen]
+    jobs = [Stopwatch(contest.job(plan, new_seed())) for plan in chosen]
     with contest.pool_for(division, timing=True) as pool:
         timings = [timing for timing, _ in in_order(pool, jobs)]
     launches = to_play if contest.competition.game.fresh_processes else len(plans)

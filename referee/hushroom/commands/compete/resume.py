@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 
-from hushroom.commands.settings import Competition, given_seed
+from hushroom.commands.compete.competition import Competition
 from hushroom.errors import InputError
 from hushroom.results.reader import Results, Team, open_results
 from hushroom.submissions.old_intake import EarlierTeams
@@ -14,17 +14,17 @@ _FRESH_FILE = "or give a new --out to start afresh"
 
 def earlier_teams(competition: Competition) -> EarlierTeams:
     """Those of a results file that an earlier version began. For any other file there are none."""
-    if out := competition.path("out"):
+    if out := competition.out:
         with suppress(InputError), open_results(out) as results:  # it may not be begun yet
             if not results.meta("intake"):
                 hashes = {t.team: None if t.exclusion else t.bot for t in results.teams()}
                 closed = hashes if results.meta("closed") else ()
-                return EarlierTeams(hashes, {*competition.values["skip"], *closed})
+                return EarlierTeams(hashes, {*competition.options.skip, *closed})
     return EarlierTeams({})
 
 
 def refuse_other_settings(results: Results, competition: Competition, isolation: str) -> None:
-    out = competition.values["out"]
+    out = competition.out
     if results.meta("kind") != "competition":
         raise InputError(f"{out} holds the games of `play`, not a competition. Give a new --out.")
     stored = {"game": results.meta("game"), "isolation": results.meta("isolation", isolation)}
@@ -37,7 +37,7 @@ def refuse_other_settings(results: Results, competition: Competition, isolation:
         for name, value in asked.items()
         if stored.get(name, value) != value
     ]
-    if given_seed(competition.values) not in (None, results.seed):
+    if competition.options.given_seed not in (None, results.seed):
         differences.append("seed: it has another (leave the seed out to use that one)")
     if differences:
         listed = "".join(f"\n  {difference}" for difference in differences)
@@ -50,8 +50,8 @@ def refuse_teams_that_saw_deals(results: Results, teams: Iterable[Team]) -> None
     """Anybody who has seen one hand of a deal can write a bot that knows the other three."""
     if not results.meta("handed_out"):
         return
-    known = {bot for (bot,) in results.connection.execute("SELECT hash FROM bots")}
-    new = [team.team for team in teams if team.role == "entrant" and team.bot not in {None, *known}]
+    known = {None, *results.bots()}
+    new = [team.team for team in teams if team.role == "entrant" and team.bot not in known]
     if new:
         raise InputError(
             f"Games of this competition have been handed out (by `{results.meta('handed_out')}`), "

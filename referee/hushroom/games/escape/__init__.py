@@ -4,14 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from hushroom.games import Case, Chance, Division, Entrant, Game, InputError, Lineup, Setting
 from hushroom.games.escape.course import Course2017
 from hushroom.games.escape.rules import Numbering, Room
-
-if TYPE_CHECKING:
-    from hushroom.report.presentation import Presentation
+from hushroom.games.presentation import Presentation
 
 MAX_PLAYERS = 4000
 HOUSE_PLAYER = "random (house)"
@@ -67,7 +65,7 @@ class Escape(Game):
         size = len(lineup.sides)
         return Room(lineup, [Numbering.drawn(seat, size, chance) for seat in range(size)], chance)
 
-    def presentation(self) -> "Presentation":
+    def presentation(self) -> Presentation:
         from hushroom.games.escape.presentation import RoomPresentation
 
         return RoomPresentation()

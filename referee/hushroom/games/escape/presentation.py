@@ -7,8 +7,7 @@ from typing import Any
 from hushroom.games import State
 from hushroom.games.escape import WITH_RANDOM
 from hushroom.games.escape.rules import Room
-from hushroom.report.facts import Facts
-from hushroom.report.presentation import Chart, Point, Presentation
+from hushroom.games.presentation import Chart, Facts, Point, Presentation
 
 _MODES = {"coordinated": "co-ordinated", "independent": "independent"}
 

@@ -1,14 +1,11 @@
 """Guess My Hand: two partnerships, and a round robin from both seatings."""
 
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from hushroom.games import Chance, Game, Lineup
 from hushroom.games.guess_my_hand.course import Course2024
 from hushroom.games.guess_my_hand.rules import SEAT_NAMES, CardTable, deal
-
-if TYPE_CHECKING:
-    from hushroom.report.presentation import Presentation
+from hushroom.games.presentation import Presentation
 
 
 class GuessMyHand(Game):
@@ -32,7 +29,7 @@ class GuessMyHand(Game):
     def begin(self, lineup: Lineup, chance: Chance) -> CardTable:
         return CardTable(deal(chance), chance)
 
-    def presentation(self) -> "Presentation":
+    def presentation(self) -> Presentation:
         from hushroom.games.guess_my_hand.presentation import TablePresentation
 
         return TablePresentation()

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,7 @@ import numpy as np
 from hushroom.games import State
 from hushroom.games.chance import deal_chance
 from hushroom.games.guess_my_hand.rules import HAND_SIZE, CardTable, deal, partner_of
-from hushroom.match.record import GameRecord
-from hushroom.report.facts import Facts
-from hushroom.report.presentation import Chart, Point, Presentation
-from hushroom.results.statistics import Sample, estimate
+from hushroom.games.presentation import Chart, Facts, Point, Presentation
 
 _SIDES = ("North-South", "East-West")
 _BIN = 3
@@ -55,16 +52,16 @@ def _distributions(facts: Facts) -> Chart:
 
 def _correct_by_turn(facts: Facts) -> Chart:
     sides = {team: facts.scored(team) for team in facts.teams}
-    stride = max(1, math.ceil(facts.results.game_count() / _MOST_GAMES_REREAD))
+    stride = max(1, math.ceil(facts.game_count / _MOST_GAMES_REREAD))
     wanted: dict[int, list[tuple[str, int]]] = defaultdict(list)
     for team, own in sides.items():
         for game, side in own[(own["deal"] - 1) % stride == 0][["game", "side"]].tolist():
             wanted[int(game)].append((team, int(side)))
-    hands_of = cache(lambda number: deal(deal_chance(facts.results.seed, number)))
+    hands_of = cache(lambda number: deal(deal_chance(facts.seed, number)))
     games: dict[str, list[list[int]]] = {team: [] for team in sides}
     for game in sorted(wanted):
-        record = facts.results.stored_game(game).record
-        correct = _correct_of_sides(record, hands_of(record.deal))
+        number, steps = facts.moves(game)
+        correct = _correct_of_sides(steps, hands_of(number))
         for team, side in wanted[game]:
             games[team].append(correct[side])
     points = [
@@ -78,11 +75,11 @@ def _correct_by_turn(facts: Facts) -> Chart:
     return Chart("lines", "Mean c by turn", note, "Turn", "Mean c", points)
 
 
-def _correct_of_sides(record: GameRecord, hands: list[list[str]]) -> list[list[int]]:
+def _correct_of_sides(steps: Iterable[list[Any]], hands: list[list[str]]) -> list[list[int]]:
     """Each partnership's c on each turn, read straight from the moves: `Replay` is much slower."""
     hidden = [set(hand) for hand in hands]
     correct = [[0] * (HAND_SIZE - 1) for _ in _SIDES]
-    for number, moves in enumerate(record.steps()):
+    for number, moves in enumerate(steps):
         turn, exposer = divmod(number, 5)
         if exposer < 4:
             hidden[exposer].remove(moves[0])
@@ -108,16 +105,16 @@ def _edge_of_playing_first(facts: Facts) -> str:
     """Each team is compared with itself, on the deals that it played from both sides."""
     own_sides = [facts.scored(team) for team in facts.teams]
     size = 1 + max((int(own["deal"].max()) for own in own_sides if len(own)), default=0)
-    edges = Sample(np.zeros(size), np.zeros(size))
+    edges, teams = np.zeros(size), np.zeros(size)
     for own in own_sides:
         slots = (own["deal"] * 2 + own["side"]).astype(int)
         games = np.bincount(slots, minlength=2 * size).reshape(size, 2)
         totals = np.bincount(slots, own["score"], minlength=2 * size).reshape(size, 2)
         both = games.all(axis=1)
         means = totals[both] / games[both]
-        edges.totals[both] += means[:, 0] - means[:, 1]
-        edges.counts[both] += 1
-    mean, low, high = estimate(edges)
+        edges[both] += means[:, 0] - means[:, 1]
+        teams[both] += 1
+    mean, low, high = facts.estimate(edges, teams)
     if mean is None or low is None or high is None:
         return ""
     verdict = "no clear effect" if low <= 0 <= high else "a help" if mean > 0 else "a handicap"

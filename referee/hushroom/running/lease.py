@@ -1,6 +1,6 @@
 """What a Dask worker keeps for one run: a workspace, the built bots, and workers of our own.
 
-No table runs in Dask's process, since a table ends every child of its process when it closes.
+No table runs in Dask's process, since a worker ends every child of its process after a job.
 """
 
 import hashlib
@@ -30,10 +30,10 @@ from hushroom.submissions.snapshot import thaw
 from hushroom.submissions.unusable import Unusable
 
 _LEASE_CHECK_SECONDS = 0.25
-_outposts: dict[str, "_Outpost"] = {}
+_leases: dict[str, "_Lease"] = {}
 
 
-class Terms(NamedTuple):
+class Needs(NamedTuple):
     """What a run asks of every worker."""
 
     game: str
@@ -42,8 +42,8 @@ class Terms(NamedTuple):
     private: tuple[Path, ...]
 
 
-class Machine(NamedTuple):
-    """A worker's answer to the terms."""
+class Capacity(NamedTuple):
+    """A worker's answer to the needs."""
 
     cores: tuple[str, tuple[int, ...]]
     """Equal for workers that share a host and its cores."""
@@ -96,8 +96,8 @@ def pack(job: Job[Any]) -> tuple[bytes, set[str]]:
     return packed.getvalue(), hashes
 
 
-def open_outpost(lease: str, terms: Terms) -> Machine | Refusal:
-    """A Dask task whose key is `lease`. The outpost lasts for as long as Dask keeps that task.
+def open_lease(lease: str, needs: Needs) -> Capacity | Refusal:
+    """A Dask task whose key is `lease`. What it opens lasts for as long as Dask keeps that task.
 
     The scheduler drops a client's tasks when it disconnects, so a killed runner leaves nothing.
     """
@@ -105,46 +105,46 @@ def open_outpost(lease: str, terms: Terms) -> Machine | Refusal:
 
     tasks = get_worker().state.tasks
     try:
-        machine = _examine(terms)
-        outpost = _outposts[lease] = _Outpost(terms, lambda: lease in tasks)
+        capacity = _examine(needs)
+        held = _leases[lease] = _Lease(needs, lambda: lease in tasks)
     except (HushroomError, OSError) as error:
         return Refusal(str(error))
-    threading.Thread(target=outpost.close_when_released, args=(lease,), daemon=True).start()
-    return machine
+    threading.Thread(target=held.close_when_released, args=(lease,), daemon=True).start()
+    return capacity
 
 
 def carry_out(lease: str, order: Order) -> Any:
     """A Dask task. An error is returned, as Dask would log a raised one with the job's seed."""
     try:
-        if (outpost := _outposts.get(lease)) is None:
+        if (held := _leases.get(lease)) is None:
             raise Vacated
-        return outpost.run(order)
+        return held.run(order)
     except (HushroomError, Vacated) as error:
         return error
     except OSError as error:
         return Refusal(f"Its machine refused the referee: {error}. Run `hushroom doctor` there.")
 
 
-def _examine(terms: Terms) -> Machine:
-    for name, digest in code_digests(terms.game).items():
-        if digest != terms.code[name]:
+def _examine(needs: Needs) -> Capacity:
+    for name, digest in code_digests(needs.game).items():
+        if digest != needs.code[name]:
             raise Refusal(f"Its {name} differ from the runner's. Install the same code on both.")
     shared = shared_bounds()
-    return Machine(
+    return Capacity(
         (socket.gethostname(), tuple(usable_cores())),
-        None if terms.sandbox == "off" else sandbox_problem(),
+        None if needs.sandbox == "off" else sandbox_problem(),
         can_measure_waiting(),
         min(descriptor_bound(), *shared),
         min(shared).seats,
     )
 
 
-class _Outpost:
-    def __init__(self, terms: Terms, is_leased: Callable[[], bool]) -> None:
-        self._game = find_game(terms.game)
+class _Lease:
+    def __init__(self, needs: Needs, is_leased: Callable[[], bool]) -> None:
+        self._game = find_game(needs.game)
         self._is_leased = is_leased
         self._cleanup = ExitStack()
-        self._workspace = self._cleanup.enter_context(open_workspace(terms.sandbox, terms.private))
+        self._workspace = self._cleanup.enter_context(open_workspace(needs.sandbox, needs.private))
         self._programs: dict[str, Program] = {}
         self._building: dict[str, threading.Lock] = {}
         self._pools: dict[int, LocalPool] = {}
@@ -169,7 +169,7 @@ class _Outpost:
     def close_when_released(self, lease: str) -> None:
         while self._is_leased():
             time.sleep(_LEASE_CHECK_SECONDS)
-        _outposts.pop(lease, None)
+        _leases.pop(lease, None)
         with self._activity:
             self._closing = True
             self._activity.wait_for(lambda: not self._jobs_running)

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from hushroom.commands.audit.alone import lenient
 from hushroom.commands.audit.evidence import Gain, gain_between, odds
-from hushroom.commands.audit.rematch import Rematch, Rematched
+from hushroom.commands.audit.paced import PacedBatch, PacedGame
 from hushroom.commands.audit.sample import Sample
 from hushroom.games.chance import Chance
 from hushroom.isolation.launch import Program
-from hushroom.match.record import GameRecord
+from hushroom.match.match import Setup
+from hushroom.match.record import GameRecord, side_scores
 from hushroom.results.reader import Results
-from hushroom.results.store import side_scores
+from hushroom.running.jobs import Batch
 from hushroom.running.pool import Pool, in_order
 
 ALPHA = 1e-5
@@ -29,13 +30,13 @@ _SEARCH_US = 5000
 _STARVED_SHARE = 0.6
 
 
-class Finding(NamedTuple):
+class Conclusion(NamedTuple):
     gained: bool
     sentence: str
 
 
-class Trial:
-    """One lineup's rematch. Its games serve every team in it."""
+class Experiment:
+    """One lineup's new games. They serve every team in it."""
 
     def __init__(
         self, results: Results, sample: Sample, programs: Sequence[Program], pool: Pool
@@ -46,27 +47,26 @@ class Trial:
         self._fresh = results.game.fresh_processes and results.meta("kind") == "competition"
         stored = [results.stored_game(game_id) for game_id in sample.game_ids]
         self._most_steps = 3 * max(sum(1 for _ in game.record.steps()) for game in stored) + 10
-        # A bot that learns is compared only as far into its batch as a rematch goes.
-        first = {game.batch.id: game.id for game in reversed(stored)}
-        self._stored = [g.record for g in stored if g.id - first[g.batch.id] <= GAMES_PER_TABLE]
-        self._runs: list[list[Rematched]] = []
+        # A bot that learns is compared only as far into its batch as the new games go.
+        self._stored = [g.record for g in stored if len(results.games_before(g)) <= GAMES_PER_TABLE]
+        self._runs: list[list[PacedGame]] = []
 
-    def judge(self, team: str, *, newly_sandboxed: bool) -> Finding:
+    def judge(self, team: str, *, newly_sandboxed: bool) -> Conclusion:
         for rounds, worth_another in enumerate(_WORTH_ANOTHER_ROUND, 1):
             if len(self._runs) < rounds * TABLES:
                 self._play_round()
             timing = self._timing_gain(team)
             if timing.exceeds(TIMING_GAIN, ALPHA):
-                return Finding(True, self._timing_sentence(timing))
+                return Conclusion(True, self._timing_sentence(timing))
             outside = self._outside_gain(team) if newly_sandboxed else None
             if outside and outside.p_value < ALPHA and len(self._runs) >= _FEWEST_RUNS:
-                conclusion = "It uses something beyond its messages and its own files."
-                return Finding(True, f"{self._outside_sentence(outside)} {conclusion}")
+                verdict = "It uses something beyond its messages and its own files."
+                return Conclusion(True, f"{self._outside_sentence(outside)} {verdict}")
             promising = outside and outside.p_value < worth_another
             if not (promising or timing.exceeds(TIMING_GAIN, worth_another)):
                 break
         sentence = self._outside_sentence(outside) if outside else self._timing_sentence(timing)
-        return Finding(False, f"{sentence} That is no proof of a gain.")
+        return Conclusion(False, f"{sentence} That is no proof of a gain.")
 
     @property
     def _games(self) -> int:
@@ -76,19 +76,12 @@ class Trial:
         results = self._results
         seed = f"{results.seed}/rematch/{len(self._runs)}"  # so that auditing again is no new draw
         evened = Chance(seed, "evened").shuffled([True, False] * (TABLES * GAMES_PER_TABLE // 2))
-        jobs = (
-            Rematch(
-                results.game.name,
-                self._lineup,
-                self._programs,
-                lenient(results.conditions),
-                f"{seed}-{table}",
-                evened[table::TABLES],
-                self._fresh,
-                self._most_steps,
-            )
-            for table in range(TABLES)
-        )
+        conditions, deals = lenient(results.conditions), range(1, GAMES_PER_TABLE + 2)
+        jobs = []
+        for table in range(TABLES):
+            setup = Setup(results.game.name, self._lineup, f"{seed}-{table}", conditions)
+            batch = Batch(setup, self._programs, deals, self._fresh)
+            jobs.append(PacedBatch(batch, evened[table::TABLES], self._most_steps))
         self._runs += [run for run, _ in in_order(self._pool, jobs)]
 
     def _timing_gain(self, team: str) -> Gain:

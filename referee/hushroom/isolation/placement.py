@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 
 from hushroom.isolation.capacity import usable_cores
-from hushroom.seats.seat import Seat
+from hushroom.isolation.tree import ProcessTree
 
 _FIRST_REVIEW_NS = 10_000_000
 _REVIEW_NS = 250_000_000
@@ -33,17 +33,17 @@ class Placement:
         self._reviews_to_sit_out = 0
         self._before = (0, 0, 0, 0)
 
-    def release(self, seats: Sequence[Seat]) -> None:
+    def release(self, seats: Sequence[ProcessTree]) -> None:
         """Before a launch, which is heavy work: a new process inherits the worker's cores."""
         if self._spare_cores:  # if not, spreading out would only crowd the other tables
             self._pin(seats, False)
 
-    def seated(self, seats: Sequence[Seat]) -> None:
-        self._before = _totals(seats)
+    def seated(self, seats: Sequence[ProcessTree], moves: int) -> None:
+        self._before = _totals(seats, moves)
         self.due = self._before[0] + (_REVIEW_NS if self._pinned else _FIRST_REVIEW_NS)
 
-    def review(self, seats: Sequence[Seat]) -> None:
-        totals = _totals(seats)
+    def review(self, seats: Sequence[ProcessTree], moves: int) -> None:
+        totals = _totals(seats, moves)
         wall, own_cpu, bot_cpu, moves = (a - b for a, b in zip(totals, self._before, strict=True))
         self._before = totals
         self.due = totals[0] + _REVIEW_NS
@@ -56,21 +56,20 @@ class Placement:
         big = len(seats) > _MOST_SEATS_ON_A_CORE
         self._pin(seats, self._can_pin and not (heavy or big or self._reviews_to_sit_out))
 
-    def _pin(self, seats: Sequence[Seat], pinned: bool) -> None:
+    def _pin(self, seats: Sequence[ProcessTree], pinned: bool) -> None:
         if pinned == self._pinned:
             return
         self._pinned = pinned
         cores = [self._cores[self._index % len(self._cores)]] if pinned else self._cores
         threads = [0]
-        for process in (seat.process for seat in seats if seat.process and seat.is_running()):
-            process.tree.survey()
-            threads += process.tree.thread_ids()
+        for tree in seats:
+            tree.survey()
+            threads += tree.thread_ids()
         for thread in threads:
             with contextlib.suppress(OSError):
                 os.sched_setaffinity(thread, cores)
 
 
-def _totals(seats: Sequence[Seat]) -> tuple[int, int, int, int]:
-    bot_cpu = sum(seat.process.tree.cpu_ns() for seat in seats if seat.process)
-    moves = sum(seat.request_id for seat in seats)
+def _totals(seats: Sequence[ProcessTree], moves: int) -> tuple[int, int, int, int]:
+    bot_cpu = sum(tree.cpu_ns() for tree in seats)
     return time.monotonic_ns(), time.process_time_ns(), bot_cpu, moves

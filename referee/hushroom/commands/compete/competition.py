@@ -1,0 +1,105 @@
+"""A competition's settings, from its file and from flags."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from hushroom.commands.settings import Flags, RunOptions, Settings, read_flags
+from hushroom.errors import InputError
+from hushroom.games import Game, Setting
+from hushroom.games.registry import find_game, game_names
+from hushroom.games.settings import setting, settings_of
+from hushroom.match.conditions import Conditions
+from hushroom.running.schedule import ScheduleOptions
+from hushroom.userfiles import check_settings, parse_toml, setting_name
+
+_FILE_ONLY = (
+    Setting("submissions", str, None, "the folder of submissions"),
+    Setting("teams", dict[str, str], {}, "names for teams, each with its file or folder"),
+)
+_PATHS = ("out", "csv", "submissions")
+
+
+@dataclass(frozen=True)
+class CompeteOptions(ScheduleOptions, RunOptions):
+    game: str | None = setting(None, "the game to play")
+    out: str | None = setting(None, "the results file")
+    csv: str | None = setting(None, "also write the standings to this CSV file")
+    scheduler: str | None = setting(None, "play on the Dask cluster at this address")
+    yardsticks: list[str] = setting([], "bundled bots that play too, unranked")
+    skip: list[str] = setting([], "teams to leave out")
+
+
+@dataclass(frozen=True)
+class Competition(Settings[CompeteOptions]):
+    """Its paths are relative to the current folder."""
+
+    game: Game
+    submissions: Path | None
+    teams: Mapping[str, str | Path]
+    """Those that the competition file names."""
+
+    @property
+    def out(self) -> Path | None:
+        return Path(self.options.out) if self.options.out else None
+
+    @property
+    def csv(self) -> Path | None:
+        return Path(self.options.csv) if self.options.csv else None
+
+    @property
+    def games(self) -> int:
+        return self.options.games or self.game.default_games
+
+    @property
+    def fixed(self) -> dict[str, Any]:
+        """The settings that shape the games, so that a resumed run may not change them."""
+        own = {"games": self.games, "quarantine_after": self.options.quarantine_after}
+        return own | asdict(self.conditions) | {**self.of_game}
+
+
+def read_competition(source: Path, flags: Flags) -> Competition:
+    """`source` is a folder of submissions or a competition file. A flag overrides the file."""
+    if not source.exists():
+        raise InputError(f"There is no {source}. Give a folder of submissions, or a .toml file.")
+    written = {"submissions": str(source)} if source.is_dir() else _read_file(source)
+    name = flags.get("game") or {setting_name(k): v for k, v in written.items()}.get("game")
+    if not isinstance(name, str):
+        remedy = "Add --game" if source.is_dir() else f'In {source}, set game = "..."'
+        raise InputError(f"Which game? {remedy}, with one of: {', '.join(game_names())}.")
+    game = find_game(name)
+    keys = *settings_of(CompeteOptions), *settings_of(Conditions), *game.competition_settings
+    values = check_settings(written, keys + _FILE_ONLY, lambda key: f"`{key}` in {source}")
+    base = Path() if source.is_dir() else source.parent
+    for key in _PATHS:
+        values[key] = values[key] and str(_beside(base, values[key]))
+    if not source.is_dir():
+        values["out"] = values["out"] or str(source.with_suffix(".hushroom"))
+    folder, named = values["submissions"], values["teams"]
+    if not folder and not named:
+        raise InputError(f'{source} names no teams. Add a line such as: submissions = "bots"')
+    teams = {team: _named_bot(base, folder, bot) for team, bot in named.items()}
+    settings = read_flags(flags, CompeteOptions, game.competition_settings, values)
+    submissions = Path(folder) if folder else None
+    return Competition(**vars(settings), game=game, submissions=submissions, teams=teams)
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    data = path.read_bytes()
+    if data.startswith((b"PK\3\4", b"SQLite format")) or path.suffix == ".py":
+        remedy = "Unzip it, and give" if data.startswith(b"PK") else "Give"
+        raise InputError(f"{path} is not a competition file. {remedy} the folder of submissions.")
+    return parse_toml(data, str(path))
+
+
+def _beside(base: Path, written: str) -> Path:
+    path = base / Path(written).expanduser()
+    with_slashes = base / written.replace("\\", "/")
+    return with_slashes if not path.exists() and with_slashes.exists() else path
+
+
+def _named_bot(base: Path, submissions: str | None, written: str) -> str | Path:
+    """A path from the competition file or the submissions, or else a bundled bot's name."""
+    places = [_beside(base, written), _beside(Path(submissions or base), written)]
+    return next((path for path in places if written and path.exists()), written)

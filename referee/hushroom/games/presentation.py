@@ -1,0 +1,79 @@
+"""What a game adds to its report. `Game.presentation` returns one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
+
+from hushroom.games.state import State
+
+
+class Facts(Protocol):
+    """What a chart can be drawn from, under the names that the pages show."""
+
+    seed: str
+    game_count: int
+
+    @property
+    def teams(self) -> Sequence[str]: ...
+
+    @property
+    def tables(self) -> Sequence[tuple[Any, Any]]:
+        """Each division, with its rows of the standings."""
+
+    def scored(self, team: str, division: str | None = None) -> Any:
+        """A numpy array of the games in its mean, with `game`, `deal`, `side` and `score`."""
+
+    def moves(self, game: int) -> tuple[int, Iterable[list[Any]]]:
+        """Its deal, and the pending seats' moves at each step."""
+
+    def estimate(self, totals: Any, counts: Any) -> tuple[float | None, ...]:
+        """A mean and its 95% interval, from arrays that have an item for each deal."""
+
+
+class Point(NamedTuple):
+    series: str
+    """Usually a team."""
+    x: float | str
+    y: float
+    x_end: float | None = None
+    """In `histograms`, where the bin ends."""
+    marked: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    kind: Literal["lines", "histograms", "dots"]
+    """`lines` draws y against x. The others give each series a row: of bins whose y is a share
+    from 0 to 1, or of dots whose x is a name."""
+    title: str
+    note: str
+    x_label: str
+    y_label: str
+    points: Sequence[Point]
+    log: bool = False
+    mark_label: str = ""
+    """What a marked point means."""
+    rule: tuple[float, str] | None = None
+    """In `histograms`, an x to draw a line at, and its label."""
+
+
+class Presentation:
+    """As it stands it gives no charts, and a replay made of the state's own narration."""
+
+    script: ClassVar[Path] = Path(__file__).with_name("narrated.js")
+    """It calls `Hushroom.play` with the two functions that draw a game."""
+    style: ClassVar[Path | None] = None
+    meetings_title: ClassVar[str] = "Head to head"
+    meetings_note: ClassVar[str] = "Each row's mean score in its games against each column."
+
+    def charts(self, facts: Facts) -> list[Chart]:
+        return []
+
+    def opening(self, state: State) -> Any:
+        """The truth before the first move, as JSON for the script."""
+        return state.narrate_start()
+
+    def frame(self, state: State, moves: Mapping[int, Any]) -> Any:
+        """The truth about moves that are about to be applied, as JSON for the script."""
+        return state.narrate(moves)

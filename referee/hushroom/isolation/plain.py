@@ -1,0 +1,76 @@
+"""Without a sandbox: separate processes and separate folders, and nothing more."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hushroom.isolation import disk
+from hushroom.isolation.janitor import RUN_VARIABLE, remove_folder
+from hushroom.isolation.launch import (
+    USER,
+    Child,
+    Isolation,
+    Program,
+    become_a_parent,
+    seat_variables,
+    spawn,
+)
+from hushroom.match.conditions import Conditions
+
+
+@dataclass(frozen=True)
+class Plain(Isolation):
+    name = "process"
+    root: Path
+    shims: Path
+
+    def start_seat(
+        self, program: Program, conditions: Conditions, socket: Path, token: str
+    ) -> Child:
+        own = Path(tempfile.mkdtemp(dir=self.root))
+        for file, place in disk.mirror(program.folder, own / "bot"):
+            shutil.copy2(file, place)
+        return self._start(program, own, own / "bot", seat_variables(conditions, socket, token))
+
+    def start_step(
+        self, program: Program, scratch_bytes: int, network_files: Sequence[Path] | None
+    ) -> Child:
+        return self._start(program, Path(tempfile.mkdtemp(dir=self.root)), program.folder, {})
+
+    def _start(
+        self, program: Program, own: Path, folder: Path, variables: Mapping[str, str]
+    ) -> Child:
+        (scratch := own / "tmp").mkdir()
+        used = disk.used_by_folder(own)
+        environment = {
+            "USER": USER,  # for a container whose user has no name
+            **{k: v for k, v in os.environ.items() if not k.startswith("HUSHROOM_")},
+            **program.environment(scratch, [self.shims, *program.path, *os.get_exec_path()]),
+            **variables,
+            "PWD": str(folder),
+            RUN_VARIABLE: str(self.root),
+        }
+        try:
+            return _PlainChild(
+                spawn(program.words(), folder, environment, become_a_parent), own, used
+            )
+        except OSError:
+            remove_folder(str(own))
+            raise
+
+
+class _PlainChild(Child):
+    def __init__(self, process: "subprocess.Popen[bytes]", own: Path, used_at_first: int) -> None:
+        super().__init__(process)
+        self._own, self._used_at_first = own, used_at_first
+
+    def scratch_used(self) -> int:
+        return disk.used_by_folder(self._own) - self._used_at_first
+
+    def close(self) -> None:
+        super().close()
+        remove_folder(str(self._own))

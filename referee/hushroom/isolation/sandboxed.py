@@ -1,0 +1,138 @@
+"""Each seat and each build in a sandbox of bubblewrap's."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from hushroom.isolation import disk
+from hushroom.isolation.launch import (
+    USER,
+    Child,
+    Isolation,
+    Program,
+    become_a_parent,
+    seat_variables,
+    spawn,
+)
+from hushroom.isolation.sandbox import SCRATCH, Confinement, confine
+from hushroom.match.conditions import MEGABYTE, THREADS_PER_PROCESS, Conditions
+
+COPIED_BYTES = 64 * MEGABYTE
+_BOT_FOLDER = Path("/bot")
+_OURS = Path("/run/hushroom")
+_SHIMS, _SOCKET, _TEMPLATE, _BUILT = (_OURS / name for name in ("bin", "seat", "bot", "built"))
+_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+# Bubblewrap has no overlays before version 0.10, so a seat copies its folder into memory.
+_COPY_FIRST = ("/bin/sh", "-c", f'cp -RPp {_TEMPLATE}/. . && exec "$@"', "sh")
+
+
+class _Template(NamedTuple):
+    """A built folder as each of its seats gets it."""
+
+    folder: Path
+    size: int
+
+
+@dataclass(frozen=True)
+class Sandboxed(Isolation):
+    name = "sandbox"
+    root: Path
+    shims: Path
+    hidden: tuple[Path, ...]
+    """Folders that no seat may see."""
+    _templates: dict[Path, _Template] = field(default_factory=dict, compare=False)
+
+    def __post_init__(self) -> None:
+        uid, gid = os.getuid(), os.getgid()
+        (self.root / "passwd").write_text(f"{USER}:x:{uid}:{gid}:{USER}:{SCRATCH}:/bin/sh\n")
+        (self.root / "group").write_text(f"{USER}:x:{gid}:\nnogroup:x:65534:\n")
+        (self.root / "hosts").write_text("127.0.0.1 localhost seat\n")
+
+    def start_seat(
+        self, program: Program, conditions: Conditions, socket: Path, token: str
+    ) -> Child:
+        template = self._template(program.folder)
+        # Room to go past the limit, so that going past it can be seen.
+        room = (conditions.scratch_mb + 1) * MEGABYTE
+        confinement = Confinement(
+            _BOT_FOLDER,
+            {SCRATCH: room, _BOT_FOLDER: room + template.size},
+            self._shown(program)
+            | {_SOCKET: socket, _TEMPLATE: template.folder, _BUILT: program.folder},
+            hidden=self.hidden,
+            max_threads=2 * THREADS_PER_PROCESS * conditions.max_processes,
+        )
+        command = confine([*_COPY_FIRST, *program.words()], confinement)
+        environment = _environment(program) | seat_variables(conditions, _SOCKET, token)
+        return _SandboxedChild(spawn(command, self.root, environment), template.size)
+
+    def start_step(
+        self, program: Program, scratch_bytes: int, network_files: Sequence[Path] | None
+    ) -> Child:
+        confinement = Confinement(
+            _BOT_FOLDER,
+            {SCRATCH: scratch_bytes},
+            self._shown(program) | {path: path for path in network_files or ()},
+            writable={_BOT_FOLDER: program.folder},
+            hidden=self.hidden,
+            network=network_files is not None,
+        )
+        command = confine(program.words(), confinement)
+        return _SandboxedChild(spawn(command, self.root, _environment(program), become_a_parent), 0)
+
+    def _shown(self, program: Program) -> dict[Path, Path]:
+        names = {Path("/etc", name): self.root / name for name in ("passwd", "group", "hosts")}
+        return {path: path for path in program.reads} | names | {_SHIMS: self.shims}
+
+    def _template(self, built: Path) -> _Template:
+        """Past COPIED_BYTES, its biggest files are links to the one copy, which is read-only."""
+        if built not in self._templates:
+            folder, left = Path(tempfile.mkdtemp(dir=self.root), "bot"), COPIED_BYTES
+            for file, place in sorted(
+                disk.mirror(built, folder), key=lambda f: f[0].stat().st_size
+            ):
+                if (left := left - file.stat().st_size) >= 0:
+                    place.hardlink_to(file)
+                else:
+                    place.symlink_to(_BUILT / file.relative_to(built))
+            self._templates[built] = _Template(folder, disk.size_in_memory(folder))
+        return self._templates[built]
+
+
+def _environment(program: Program) -> dict[str, str]:
+    fixed = {"LANG": "C.UTF-8", "USER": USER, "LOGNAME": USER}
+    return fixed | program.environment(SCRATCH, [_SHIMS, *program.path, *_SYSTEM_PATH])
+
+
+class _SandboxedChild(Child):
+    wrappers = 2  # bubblewrap itself, and its init inside
+
+    def __init__(self, process: "subprocess.Popen[bytes]", used_at_first: int) -> None:
+        super().__init__(process)
+        self._used_at_first = used_at_first
+        self._descriptors: list[int] = []
+
+    def status(self) -> int | None:
+        status = super().status()  # bubblewrap reports a signal as a shell does
+        return 128 - status if status is not None and 128 < status < 128 + 32 else status
+
+    def connected(self, pids: Sequence[int]) -> None:
+        for folder in (SCRATCH, _BOT_FOLDER):
+            for pid in pids[1:]:
+                with contextlib.suppress(OSError):
+                    # Held open, so that a bot that dies of a full scratch space is told so.
+                    self._descriptors.append(os.open(f"/proc/{pid}/root{folder}", os.O_PATH))
+                    break
+
+    def scratch_used(self) -> int:
+        return sum(map(disk.used_by_file_system, self._descriptors)) - self._used_at_first
+
+    def close(self) -> None:
+        super().close()
+        for descriptor in self._descriptors:
+            os.close(descriptor)

@@ -1,0 +1,119 @@
+"""A recorded game played over again, through the same match as a live one."""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from hushroom.match.match import Match, Setup, Step, play
+from hushroom.match.record import GameRecord
+from hushroom.match.seat import Answer, Seat, Wrapper
+from hushroom_protocol import Message, Move
+from hushroom_protocol.codec import copy_of
+
+
+class DoesNotFit(ValueError):
+    """The record's steps are not those that the game asks for."""
+
+
+class Exchange(NamedTuple):
+    message: Message
+    step: int | None = None
+    """For an `act` or a `fault`."""
+    move: Any = None
+    """For an `act`, the move that was played: the referee's own if a `fault` follows."""
+
+
+class Recording(NamedTuple):
+    """A game, with all that it takes to play it again."""
+
+    setup: Setup
+    record: GameRecord
+    unclocked: Collection[int] = ()
+    """Seats that had no clock."""
+
+    def transcript(self, seat: int) -> list[Exchange]:
+        """Exactly what this seat was sent. Nothing, if it never connected."""
+        return [exchange for _, exchange in self.transcripts([seat])]
+
+    def transcripts(self, seats: Iterable[int]) -> Iterator[tuple[int, Exchange]]:
+        """Several seats' from one pass over the game, in the order of its steps."""
+        replay = Replay(self)
+        sent: list[tuple[int, Message]] = []
+        for seat in filter(self.record.first_ids.__getitem__, seats):
+            replay.seats[seat] = _Overheard(replay.seats[seat], seat, sent)
+        for step in replay.steps():
+            for seat, message in sent:
+                number = None if message["type"] == "start" else step.number
+                move = step.moves[seat] if message["type"] == "act" else None
+                yield seat, Exchange(message, number, move)
+            sent.clear()
+        yield from ((seat, Exchange(message)) for seat, message in sent)
+
+
+class Replay:
+    """Any of its `seats` may be wrapped or replaced before `steps` is called."""
+
+    def __init__(self, recording: Recording) -> None:
+        setup, record, unclocked = recording
+        self.match = Match(setup, record.deal, record.benched)
+        self.state = self.match.state
+        self.seats: dict[int, Seat] = {
+            seat: _RecordedSeat(self, seat, record.first_ids[seat], seat not in unclocked)
+            for seat in self.match.players()
+        }
+        self._steps, self._times = enumerate(record.steps()), iter(record.times())
+        self._faults = {(fault.step, fault.seat): fault for fault in record.faults}
+        self._deaths = {(loss.step, loss.seat) for loss in record.losses if loss.dead}
+        self._number = -1
+        self._row: dict[int, tuple[Any, int]] = {}
+
+    def steps(self) -> Iterator[Step]:
+        """`state` is as each step found it, and is the finished game afterwards."""
+        return play(self.match, self.seats)
+
+    def answer_of(self, seat: int) -> Answer:
+        while self._number < self.match.steps_played:
+            self._read_step()
+        move, time_us = self._row[seat]
+        place = self._number, seat
+        reply = self._faults.get(place) or Move(0, move, None)
+        return Answer(reply, time_us, place in self._deaths)
+
+    def _read_step(self) -> None:
+        self._number, moves = next(self._steps, (-1, []))
+        times, pending = [*islice(self._times, len(moves))], self.state.pending()
+        if self._number < 0:
+            raise DoesNotFit("its moves end before the game does")
+        if self._number == self.match.steps_played:
+            if not len(pending) == len(moves) == len(times):
+                raise DoesNotFit("its record is damaged")
+            self._row = dict(zip(pending, zip(moves, times, strict=True), strict=True))
+
+
+class _RecordedSeat:
+    def __init__(self, replay: Replay, seat: int, first_id: int, clocked: bool) -> None:
+        self.next_id, self.clocked = first_id, clocked
+        self._replay, self._seat = replay, seat
+
+    def tell(self, message: Message) -> None:
+        pass
+
+    def ask(self, request: Message, allowed_ms: int | None) -> None:
+        pass
+
+    def answer(self) -> Answer:
+        return self._replay.answer_of(self._seat)
+
+
+class _Overheard(Wrapper):
+    """It keeps copies, since a view may hold a list that the game goes on changing."""
+
+    def __init__(self, seat: Seat, index: int, sent: list[tuple[int, Message]]) -> None:
+        super().__init__(seat)
+        self._index, self._sent = index, sent
+
+    def tell(self, message: Message) -> None:
+        self._sent.append((self._index, copy_of(message)))
+
+    def ask(self, request: Message, allowed_ms: int | None) -> None:
+        self.tell(request)

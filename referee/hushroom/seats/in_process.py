@@ -1,0 +1,168 @@
+"""Python bots as objects in the referee's own process: no isolation, no limits and no clock.
+
+Nothing else in the referee imports the SDK or a bot.
+"""
+
+import random
+import sys
+import threading
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgpack
+
+from hushroom.errors import InputError
+from hushroom.isolation.runtime import package_folder
+from hushroom.match.record import IN_PROCESS
+from hushroom.match.seat import Answer, Failure, Seat
+from hushroom.seats.table import Seating, Table
+from hushroom_protocol import Message, Move, ProtocolError, read_bot_message
+from hushroom_protocol.codec import copy_of
+from hushroom_sdk import Bot, connection
+from hushroom_sdk.session import Session
+
+_BUNDLED = "hushroom_bots"
+_loading = threading.RLock()
+
+
+@dataclass(frozen=True)
+class InProcess:
+    """Stands where a Program would."""
+
+    classes: Sequence[type[Bot]]
+    is_bundled: bool = False
+    hash: str = IN_PROCESS
+
+
+class _Collected(BaseException):
+    """Stops a bot's file where it would have begun to play."""
+
+
+def load(bot: type | Path, game: str) -> InProcess:
+    """A class, or the Python file that would be run."""
+    if isinstance(bot, Path):
+        loaded = InProcess(_classes_run_by(bot), bot.is_relative_to(package_folder(_BUNDLED)))
+    elif issubclass(bot, Bot):
+        loaded = InProcess([bot], bot.__module__.startswith(f"{_BUNDLED}."))
+    else:
+        raise InputError(f"{bot.__name__} is not a bot. Subclass one of hushroom_sdk's.")
+    if game not in (games := [getattr(each, "game", "no game") for each in loaded.classes]):
+        raise InputError(
+            f"{getattr(bot, '__name__', bot)} plays {' and '.join(games)}, not {game}."
+        )
+    return loaded
+
+
+def _classes_run_by(file: Path) -> Sequence[type[Bot]]:
+    def collect(classes: Sequence[type[Bot]]) -> None:
+        raise _Collected(*classes)
+
+    # Not runpy, which would empty the file's globals when it stops.
+    code = compile(file.read_bytes(), file, "exec")
+    with _loading, _importing_from(file.parent):
+        connection._collectors.append(collect)
+        try:
+            exec(code, {"__name__": "__main__", "__file__": str(file)})
+        except _Collected as collected:
+            return collected.args
+        finally:
+            connection._collectors.pop()
+    raise InputError(f"{file} never calls `run`. End it with a line such as: MyBot.run()")
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Its helpers are then forgotten, so that the next bot's `helper.py` is its own."""
+    if folder.is_relative_to(package_folder(_BUNDLED)):
+        yield
+        return
+    before = set(sys.modules)
+    sys.path.insert(0, str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        for name in sys.modules.keys() - before:
+            top = folder / name.partition(".")[0]
+            if top.is_dir() or top.with_suffix(".py").exists():
+                del sys.modules[name]
+
+
+class InProcessTable(Table):
+    isolation = clock = "none"
+
+    def __init__(self, seating: Seating) -> None:
+        self._seating = seating
+        self._seats: dict[int, _ObjectSeat] = {}
+        self._generators = _Generators()
+
+    def fill(self, wanted: Collection[int], deal: int) -> Mapping[int, Seat]:
+        self._seats = {index: self._seats.get(index) or self._new_seat(index) for index in wanted}
+        return self._seats
+
+    def __exit__(self, *_: object) -> None:
+        self._generators.lend_to(None)
+
+    def _new_seat(self, index: int) -> "_ObjectSeat":
+        player = self._seating.players[index]
+        assert isinstance(player, InProcess)
+        return _ObjectSeat(player, self._generators)
+
+
+class _Generators:
+    """`random` and `numpy.random`, which a seat has to itself when it has a process."""
+
+    def __init__(self) -> None:
+        self.holder: object = None
+        """None is the caller, who gets them back as they were."""
+        self._states: dict[object, tuple[Any, Any]] = {}
+
+    def lend_to(self, holder: object) -> None:
+        numpy = sys.modules.get("numpy.random")
+        self._states[self.holder] = random.getstate(), numpy and numpy.get_state(legacy=False)
+        self.holder = holder
+        if holder in self._states:
+            own, numpys = self._states[holder]
+            random.setstate(own)
+            if numpy and numpys:
+                numpy.set_state(numpys)
+
+
+class _ObjectSeat:
+    """Messages are copied both ways by the wire's codec. The bot's exceptions reach the caller."""
+
+    clocked = False
+
+    def __init__(self, player: InProcess, generators: _Generators) -> None:
+        self.next_id = 1
+        # Bundled bots draw only from `self.rng`, and changing generators costs more than a move.
+        self._generators = None if player.is_bundled else generators
+        self._session = Session(
+            player.classes, forgiving=False, seeds_globals=not player.is_bundled
+        )
+        self._pack = msgpack.Packer(default=connection._plain).pack
+        self._reply: Any = None
+
+    def tell(self, message: Message) -> None:
+        if message["type"] != "fault":  # the referee shows those itself
+            self._handle(message)
+
+    def ask(self, request: Message, allowed_ms: int | None) -> None:
+        self.next_id = request["id"] + 1
+        self._reply = self._handle(request)
+
+    def answer(self) -> Answer:
+        try:
+            move = read_bot_message(connection._frame(self._reply, self._pack))
+        except ProtocolError as error:
+            return Answer(Failure("protocol", str(error)))
+        assert isinstance(move, Move)
+        return Answer(move)
+
+    def _handle(self, message: Message) -> Message | None:
+        if self._generators and self._generators.holder is not self:
+            self._generators.lend_to(self)
+        return self._session.handle(copy_of(message))

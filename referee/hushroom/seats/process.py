@@ -1,0 +1,133 @@
+"""A seat whose bot the referee launches, confines and holds to its limits."""
+
+import errno
+import os
+import secrets
+
+from hushroom.isolation.clock import FairClock, WallClock
+from hushroom.isolation.launch import Child, Program
+from hushroom.isolation.limits import Limits
+from hushroom.isolation.output import Log
+from hushroom.isolation.tree import LinuxTree, ProcessTree, Survey, can_measure_waiting
+from hushroom.isolation.workspace import Workspace
+from hushroom.match.seat import Answer, Failure
+from hushroom.seats.watch import Watch
+from hushroom.seats.wired import WiredSeat
+from hushroom.wire.link import Link
+from hushroom_protocol import Message, Move
+
+_EXIT_PATIENCE_NS = 500_000_000
+_UNRUNNABLE = (errno.ENOENT, errno.EACCES, errno.ENOEXEC)
+
+
+class ProcessSeat(WiredSeat):
+    def __init__(self, watch: Watch, workspace: Workspace, program: Program, log: Log) -> None:
+        token, conditions = secrets.token_hex(16), watch.conditions
+        # The name is random so that it says nothing about the seat's place at the table.
+        link = Link(workspace.root / secrets.token_hex(8), watch.poller, self._read_inbox)
+        super().__init__(watch, token, link)
+        self._log = log
+        self._hung_up_at: int | None = None
+        self._child: Child | None = None
+        try:
+            child = workspace.isolation.start_seat(program, conditions, link.path, token)
+        except OSError as error:
+            if error.errno not in _UNRUNNABLE:
+                raise
+            self._doom = Failure("crash", f"could not run {program.command[0]}: {error.strerror}")
+            self._answer = Answer(self._doom)
+            return
+        self._child, fair = child, can_measure_waiting()
+        os.set_blocking(child.output.fileno(), False)
+        watch.poller.watch(child.output.fileno(), self._read_output)
+        self._tree = (LinuxTree if fair else ProcessTree)(child.pid, child.wrappers)
+        self._clock = (FairClock if fair else WallClock)(self._tree)
+        self._limits = Limits(conditions, child, self._tree, self._clock, log)
+        self._await(round(conditions.startup_time * 1000))
+
+    def tell(self, message: Message) -> None:
+        if message["type"] == "start" and self._child:
+            self._limits.new_game(self.moves)
+        super().tell(message)
+
+    def look(self, asked_at: int, now: int, ceiling_ns: int) -> int | None:
+        assert self._child is not None
+        ending = self._child.ending()
+        survey = None if ending else self._tree.survey(scheduling=True)
+        if not self._is_silent():  # after the survey, or a bot that has just replied seems asleep
+            return None
+        counted = survey or Survey(0, 0, 0, 0)
+        if not self._dialogue.greeted:  # one may be ours, copying its folder
+            counted = counted._replace(processes=counted.processes - 1)
+        if excess := self._limits.excess(counted):
+            self._die(Failure("limit", excess))
+        elif ending:
+            self._die(Failure("crash", ending if self._dialogue.greeted else _too_soon(ending)))
+        elif self._link.ended:
+            self._hung_up_at = self._hung_up_at or now
+            if now - self._hung_up_at > _EXIT_PATIENCE_NS:
+                self._die(self._link.ended)
+        else:
+            return self._check_clock(asked_at, now, ceiling_ns, survey)
+        return None
+
+    def inspect(self) -> None:
+        if self in self._waiting or self.tree() is None:
+            return
+        survey, limits = self._tree.survey(), self._limits
+        if excess := limits.excess(survey) or limits.excess_out_of_turn(survey, self.moves):
+            self._doom = self._doom or Failure("limit", excess)
+            self._kill()
+
+    def tree(self) -> ProcessTree | None:
+        return self._tree if self._child and not self._child.ending() else None
+
+    def output(self) -> str:
+        return self._log.text()
+
+    def _greeted(self) -> None:
+        assert self._child is not None
+        self._tree.survey()
+        self._tree.forks = False  # a launcher script's children don't count
+        self._child.connected(self._tree.pids)
+        super()._greeted()
+
+    def _moved(self, move: Move) -> None:
+        worth_a_survey = self._looked or self._tree.forks or move.move is None
+        if worth_a_survey and (excess := self._limits.excess(self._tree.survey())):
+            self._die(Failure("limit", excess))
+        else:
+            super()._moved(move)
+
+    def _link_ended(self, failure: Failure) -> None:
+        if failure.kind != "crash":  # after a hang-up `look` awaits the status, which says more
+            self._die(failure)
+
+    def _read_output(self) -> bool:
+        assert self._child is not None
+        data = self._child.output.read(65536)
+        if data:
+            self._log.add(data)
+        if data == b"" or self._limits.printed_too_much():
+            self._watch.poller.forget(self._child.output.fileno())
+            return False
+        return bool(data)
+
+    def _kill(self) -> None:
+        if (child := self._child) is None:
+            return
+        running = not child.ending()
+        if running:
+            self._tree.survey()
+        child.kill(self._tree.pids if running else ())
+        while self._read_output():
+            pass
+        self._watch.poller.forget(child.output.fileno())
+        child.close()
+        self._log.close()
+        self._child, self._clock = None, WallClock(None)
+
+
+def _too_soon(ending: str) -> str:
+    hint = ". Does it call its SDK's run()?" if ending.endswith("status 0") else ""
+    return f"{ending} before it said hello{hint}"
