@@ -18,7 +18,9 @@ from hushroom.commands.terminal import say
 def compete(
     source: Annotated[
         Path,
-        typer.Argument(metavar="FOLDER|FILE.toml", help="The submissions, or a competition file."),
+        typer.Argument(
+            metavar="FOLDER|ZIP|FILE.toml", help="The submissions, or a competition file."
+        ),
     ],
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only show the teams, the games and the time.")

@@ -12,8 +12,10 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from hushroom.errors import HushroomError
 from hushroom.games.python_source import syntax_nodes
@@ -86,8 +88,24 @@ def read_archive(
     path: Path, scratch: Path, beside: Files | None = None, *, as_before: bool = False
 ) -> Files:
     """No entry is written under its own name, so there is no path to escape by."""
+    used = sum(map(len, (beside or {}).values()))
+    with unpacked(path, scratch, MAX_MEGABYTES, used, as_before=as_before) as (sizes, source):
+        return {name: source.read(size) for name, size in sizes.items()}
+
+
+@contextmanager
+def unpacked(
+    path: Path,
+    scratch: Path,
+    megabytes: int,
+    used: int = 0,
+    *,
+    as_before: bool = False,
+    whole_class: bool = False,
+) -> Iterator[tuple[dict[str, int], IO[bytes]]]:
+    """Its entries' sizes by name, and a file that holds their contents, one after another."""
     with tempfile.NamedTemporaryFile(dir=scratch) as out:
-        task = out.name, str(path), MAX_MEGABYTES, _room_beside(beside or {}), as_before
+        task = out.name, str(path), megabytes, megabytes * 2**20 - used, as_before, whole_class
         command = sys.executable, "-P", "-m", unpack.__name__, json.dumps(task)
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode == -signal.SIGXCPU:
@@ -101,7 +119,7 @@ def read_archive(
         answer = json.loads(done.stdout)
         if isinstance(answer, str):
             raise Unusable(answer)
-        return {name: out.read(size) for name, size in answer.items()}
+        yield answer, out
 
 
 def write_files(files: Files, folder: Path) -> None:

@@ -73,6 +73,10 @@ def is_paperwork(path: Path) -> bool:
     return os.path.isfile(path) and _PAPERWORK.fullmatch(path.name) is not None
 
 
+def is_from_course_system(name: str) -> bool:
+    return any(system.is_ours(name) for system in _SYSTEMS)
+
+
 def refuse_clashes(submissions: Sequence[Submission]) -> None:
     seen: dict[str, Submission] = {}
     for submission in submissions:
@@ -95,8 +99,8 @@ def _visible_in(folder: Path) -> list[Path]:
 
 def _is_download(path: Path, *, alone: bool) -> bool:
     """Whether this is a whole class, in the folder that unzipping it made."""
-    if alone and os.path.isdir(path) and not any(each.is_ours(path.name) for each in _SYSTEMS):
-        return any(system.is_ours(name) for name in os.listdir(path) for system in _SYSTEMS)
+    if alone and os.path.isdir(path) and not is_from_course_system(path.name):
+        return any(map(is_from_course_system, os.listdir(path)))
     return path.name.endswith("_export") and os.path.isfile(path / gradescope.METADATA)
 
 

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from hushroom.submissions import contents
 from hushroom.submissions.unusable import Unusable
@@ -47,7 +47,8 @@ def _entries(path: str) -> Iterator[_Entry]:
     for member in bundle:
         if member.offset_data + member.size > _MOST_TO_SKIP:
             raise Unusable(TOO_COSTLY)
-        yield _Entry(member.name, member.size, member.isfile(), partial(bundle.extractfile, member))
+        name = member.name + "/" * member.isdir()
+        yield _Entry(name, member.size, member.isfile(), partial(bundle.extractfile, member))
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:
@@ -59,16 +60,23 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
 
 
 def _file_name(written: str) -> str | None:
+    if not (name := _relative(written)) or name.endswith("/"):
+        return None
+    contents.check_name(name)
+    return contents.clean_name(name)
+
+
+def _relative(written: str) -> str | None:
+    """A folder's name ends with a slash. Litter has none."""
     name = written.replace("\\", "/")
     parts = [part for part in name.split("/") if part not in ("", ".")]
     if name.startswith("/") or ".." in parts or re.match(r"[A-Za-z]:/", name):
         raise Unusable(
             f"The archive's entry {written[:200]!r} leads outside its folder. Make the zip again."
         )
-    if name.endswith("/") or not parts or any(map(contents.is_litter, parts)):
+    if not parts or any(map(contents.is_litter, parts)):
         return None
-    contents.check_name(name := "/".join(parts))
-    return contents.clean_name(name)
+    return "/".join(parts) + "/" * name.endswith("/")
 
 
 def _wanted(path: str, keep_environments: bool) -> dict[str, _Entry]:
@@ -83,11 +91,22 @@ def _wanted(path: str, keep_environments: bool) -> dict[str, _Entry]:
     return {name: found[name] for name in names}
 
 
+def _of_class(path: str) -> dict[str, _Entry]:
+    """With its folders, since an empty one is a team that handed in nothing."""
+    entries, found = _entries(path), {}
+    for entry in islice(entries, contents.MAX_ENTRIES):
+        if (name := _relative(entry.name)) and (entry.is_file or name.endswith("/")):
+            found[name] = entry
+    if next(entries, None):
+        raise Unusable(f"It holds more than {contents.MAX_ENTRIES:,} entries.")
+    return found
+
+
 def _pieces(
-    path: str, megabytes: int, room: int, keep_environments: bool
+    path: str, megabytes: int, room: int, keep_environments: bool, whole_class: bool = False
 ) -> Iterator[tuple[str, bytes]]:
     try:
-        wanted = _wanted(path, keep_environments)
+        wanted = _of_class(path) if whole_class else _wanted(path, keep_environments)
         if sum(max(0, entry.size) for entry in wanted.values()) > room:
             raise contents.too_large(megabytes)
         for name, entry in wanted.items():
@@ -109,7 +128,7 @@ def _pieces(
         raise Unusable("The archive is damaged or incomplete. Make the zip again.") from None
 
 
-def _main(out: str, path: str, megabytes: int, room: int, keep_environments: bool) -> object:
+def _main(out: str, *task: Any) -> object:
     for limit, most in (
         (resource.RLIMIT_DATA, _MEMORY),
         (resource.RLIMIT_CPU, _CPU_SECONDS),
@@ -120,7 +139,7 @@ def _main(out: str, path: str, megabytes: int, room: int, keep_environments: boo
     sizes: dict[str, int] = {}
     with open(out, "wb") as file:
         try:
-            for name, piece in _pieces(path, megabytes, room, keep_environments):
+            for name, piece in _pieces(*task):
                 sizes[name] = sizes.get(name, 0) + file.write(piece)
         except Unusable as problem:
             return problem.reason

@@ -28,7 +28,7 @@ def compete(
     allow_seen_deals: bool = False,
     **flags: Any,
 ) -> ResultsFile | Forecast:
-    """Run or resume a competition, from a folder of submissions or a competition file.
+    """Run or resume a competition, from a folder or archive of bots, or a competition file.
 
     The keywords are `hushroom compete`'s flags.
     """

@@ -12,10 +12,11 @@ from hushroom.games.registry import find_game, game_names
 from hushroom.games.settings import setting, settings_of
 from hushroom.match.conditions import Conditions
 from hushroom.running.schedule import ScheduleOptions
+from hushroom.submissions.files import is_archive
 from hushroom.userfiles import check_settings, parse_toml, setting_name
 
 _FILE_ONLY = (
-    Setting("submissions", str, None, "the folder of submissions"),
+    Setting("submissions", str, None, "the folder or archive of submissions"),
     Setting("teams", dict[str, str], {}, "names for teams, each with its file or folder"),
 )
 _PATHS = ("out", "csv", "submissions")
@@ -60,21 +61,22 @@ class Competition(Settings[CompeteOptions]):
 
 
 def read_competition(source: Path, flags: Flags) -> Competition:
-    """`source` is a folder of submissions or a competition file. A flag overrides the file."""
+    """`source` is the submissions' folder or archive, or a competition file. Flags override."""
     if not source.exists():
-        raise InputError(f"There is no {source}. Give a folder of submissions, or a .toml file.")
-    written = {"submissions": str(source)} if source.is_dir() else _read_file(source)
+        raise InputError(f"There is no {source}. Give a folder, a zip or a .toml file.")
+    is_class = source.is_dir() or is_archive(source)
+    written = {"submissions": str(source)} if is_class else _read_file(source)
     name = flags.get("game") or {setting_name(k): v for k, v in written.items()}.get("game")
     if not isinstance(name, str):
-        remedy = "Add --game" if source.is_dir() else f'In {source}, set game = "..."'
+        remedy = "Add --game" if is_class else f'In {source}, set game = "..."'
         raise InputError(f"Which game? {remedy}, with one of: {', '.join(game_names())}.")
     game = find_game(name)
     keys = *settings_of(CompeteOptions), *settings_of(Conditions), *game.competition_settings
     values = check_settings(written, keys + _FILE_ONLY, lambda key: f"`{key}` in {source}")
-    base = Path() if source.is_dir() else source.parent
+    base = Path() if is_class else source.parent
     for key in _PATHS:
         values[key] = values[key] and str(_beside(base, values[key]))
-    if not source.is_dir():
+    if not is_class:
         values["out"] = values["out"] or str(source.with_suffix(".hushroom"))
     folder, named = values["submissions"], values["teams"]
     if not folder and not named:
@@ -88,8 +90,10 @@ def read_competition(source: Path, flags: Flags) -> Competition:
 def _read_file(path: Path) -> dict[str, Any]:
     data = path.read_bytes()
     if data.startswith((b"PK\3\4", b"SQLite format")) or path.suffix == ".py":
-        remedy = "Unzip it, and give" if data.startswith(b"PK") else "Give"
-        raise InputError(f"{path} is not a competition file. {remedy} the folder of submissions.")
+        raise InputError(
+            f"{path} is not a competition file. Give the folder of submissions, or an archive of "
+            "them whose name ends in .zip or .tar.gz."
+        )
     return parse_toml(data, str(path))
 
 

@@ -83,8 +83,8 @@ class Contest:
 @contextmanager
 def open_contest(competition: Competition, observer: Observer) -> Iterator[Contest]:
     out = competition.out
-    folders = [competition.submissions, out and out.resolve().parent]
-    private = tuple(folder.resolve() for folder in folders if folder)
+    paths = [path.resolve() for path in (competition.submissions, out) if path]
+    private = tuple(path if path.is_dir() else path.parent for path in paths)
     if competition.options.scheduler:
         with _open_on_cluster(competition, observer, private) as contest:
             yield contest

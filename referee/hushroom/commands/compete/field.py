@@ -16,7 +16,10 @@ from hushroom.running.observer import Observer
 from hushroom.running.pool import Pool, in_order
 from hushroom.submissions.build import build
 from hushroom.submissions.bundled import bundled_names
+from hushroom.submissions.class_archive import unpack_class
+from hushroom.submissions.contents import listed
 from hushroom.submissions.earlier import as_it_played
+from hushroom.submissions.files import is_archive
 from hushroom.submissions.intake import entries_of, find_submissions, refuse_clashes
 from hushroom.submissions.shadows import blame
 from hushroom.submissions.snapshot import Snapshot
@@ -98,9 +101,16 @@ class Field:
     def _submissions(self) -> list[Submission]:
         competition = self._competition
         earlier = earlier_teams(competition)
-        submissions = [earlier.named(Submission(*each)) for each in competition.teams.items()]
-        if folder := competition.submissions:
-            ours = [*competition.teams.values(), competition.out, competition.csv]
+        folder, named = competition.submissions, dict(competition.teams)
+        if folder and is_archive(folder):
+            self._observer.status(f"unpacking {folder}")
+            folder, left_out = unpack_class(folder, self._workspace.root)
+            if left_out:
+                self._observer.note(f"Left out, since no file can be so named: {listed(left_out)}")
+            named |= {team: folder / b for team, b in named.items() if b and (folder / b).exists()}
+        submissions = [earlier.named(Submission(*each)) for each in named.items()]
+        if folder:
+            ours = [*named.values(), competition.out, competition.csv]
             spoken_for = {
                 Path(f"{path.resolve()}{ending}")
                 for path in ours
@@ -114,7 +124,9 @@ class Field:
                 self._observer.note(f"Passed over: {', '.join(intake.passed_over)}.")
         names = [submission.team for submission in submissions]
         if not names:
-            raise InputError(f"{folder} holds no submissions. Put each team's bot in it.")
+            raise InputError(
+                f"{competition.submissions} holds no submissions. Put each team's bot in it."
+            )
         for team in competition.options.skip:
             if team not in names:
                 raise InputError(f"There is no team {team!r} to skip. {suggestion(team, names)}")
