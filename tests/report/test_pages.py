@@ -60,7 +60,7 @@ def test_card_charts_hold_what_the_seats_were_told(page, cards):
         bins = [score // 3 * 3 for side in scores for score in side]
         expected = {str(start): f"{bins.count(start) / 8:.1%}" for start in bins}
         assert {start: share for start, share in shares[team].items() if share} == expected
-    assert page.locator(".drawing > svg").count() == 3
+    assert page.locator(".drawing:has(.point)").count() == 3
 
 
 def test_room_charts_mark_capped_games_and_pick_out_a_team(page, rooms):
@@ -74,11 +74,33 @@ def test_room_charts_mark_capped_games_and_pick_out_a_team(page, rooms):
             capped += row.outcomes["capped"]
             mark = " (some games were capped)" * row.outcomes["capped"]
             assert shown[row.team][str(division.labels["players"])] == f"{row.mean:.2f}{mark}"
-    assert page.locator(".drawing .marked > *").count() == capped > 0
+    assert page.locator(".drawing .trace:last-child .point").count() == capped > 0
     assert page.get_by_role("heading", name="Who escapes well with whom").is_visible()
 
     page.get_by_role("button", name=QUITTER).press("Enter")
     assert texts(page, ".legend [aria-pressed=true]:focus") == [QUITTER]
+
+
+def test_a_chart_keeps_a_name_as_text_and_follows_the_theme(page, cards):
+    visit(page, cards.site / "index.html")
+    name = "<b>&lt;</b> %{x} <a href='https://example.com'>$1$</a>"
+    chart = {"kind": "lines", "x_label": "x", "y_label": name, "focus": None, "order": [name]}
+    chart |= {"points": [{"series": name, "x": 1, "y": 2}], "series": [name], "columns": [1]}
+    draw = """async (chart) => {
+        const drawing = document.querySelector(".drawing");
+        chart.bySeries = new Map([[chart.series[0], chart.points]]);
+        await Hushroom.drawings.draw(drawing, chart, 500);
+        Plotly.Fx.hover(drawing, [{ curveNumber: 0, pointNumber: 0 }]);
+    }"""
+    page.evaluate(draw, chart)
+    assert texts(page, ".hovertext .line") == [name, "x: 1", f"{name}: 2"]
+    assert texts(page, ".ytitle")[0] == name
+
+    before = page.locator(".xtitle").last.evaluate("title => title.style.fill")
+    page.locator("#theme").click()
+    after = page.locator(".xtitle").last.evaluate("title => title.style.fill")
+    assert (before, after) == ("rgb(88, 96, 112)", "rgb(163, 173, 189)")
+    page.evaluate("localStorage.clear()")
 
 
 def test_a_team_page_gives_faults_time_and_three_games(page, cards):

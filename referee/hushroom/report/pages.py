@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ from hushroom.games.presentation import Chart, Presentation
 from hushroom.text import counted, number
 
 _HERE = Path(__file__).parent
-_STATIC, _VENDOR = _HERE / "static", _HERE / "vendor"
+_STATIC = _HERE / "static"
+_PLOTLY = Path(str(files("plotly")), "package_data", "plotly.min.js")
 
 Assets = dict[str, Path]
 """Files by the name that they get in a site, in the order in which a page loads them."""
@@ -20,11 +22,10 @@ Assets = dict[str, Path]
 PAGE_ASSETS: Assets = {name: _STATIC / name for name in ("page.css", "page.js")}
 TABLE_ASSETS: Assets = PAGE_ASSETS | {"report.css": _STATIC / "report.css"}
 CHART_ASSETS: Assets = TABLE_ASSETS | {
-    "d3.min.js": _VENDOR / "d3.min.js",
-    "plot.umd.min.js": _VENDOR / "plot.umd.min.js",
+    "plotly.min.js": _PLOTLY,
+    "drawings.js": _STATIC / "drawings.js",
     "charts.js": _STATIC / "charts.js",
 }
-LICENCES: Assets = {name: _VENDOR / name for name in ("d3-LICENSE.txt", "plot-LICENSE.txt")}
 
 
 def presentation_of(game: Game) -> Presentation:

@@ -50,7 +50,7 @@ class Site:
         self._add("replays.html", "replays", pages.TABLE_ASSETS)
         self._add_provenance()
         self._add_teams(entries)
-        assets = pages.CHART_ASSETS | pages.LICENCES | pages.viewer_assets(presentation)
+        assets = pages.CHART_ASSETS | pages.viewer_assets(presentation)
         self.files |= {f"assets/{name}": path.read_bytes() for name, path in assets.items()}
 
     def _add(self, name: str, template: str, assets: pages.Assets, **values: Any) -> None:
