@@ -97,7 +97,8 @@ def _checked_type(setting: Setting) -> Any:
     if len(either := get_args(kind)) == 2 and either[1] is NoneType:  # None is only its default
         kind = either[0]
     is_list = get_origin(kind) is list
-    item = get_args(kind)[0] if is_list else kind
+    is_numbers_by_name = kind == dict[str, float]
+    item = get_args(kind)[-1] if is_list or is_numbers_by_name else kind
     if item in (int, float):
         bounds = Field(ge=setting.minimum, le=setting.maximum)
         number = FiniteFloat if item is float else int
@@ -105,6 +106,8 @@ def _checked_type(setting: Setting) -> Any:
     elif get_origin(item) is Literal and all(type(each) is str for each in get_args(item)):
         choices = get_args(item)
         item = Annotated[item, BeforeValidator(lambda value: match_spelling(str(value), choices))]
+    if is_numbers_by_name:
+        return Annotated[GenericAlias(dict, (str, item)), BeforeValidator(_as_dict)]
     return Annotated[GenericAlias(list, item), BeforeValidator(_as_list)] if is_list else item
 
 
@@ -112,6 +115,17 @@ def _not_boolean(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("it should be a number")
     return value
+
+
+def _as_dict(value: Any) -> Any:
+    """A flag's items are NAME=VALUE."""
+    if not isinstance(value, str):
+        return value
+    items = [item.partition("=") for item in _as_list(value)]
+    pairs = {name.strip(): number.strip() for name, equals, number in items if equals}
+    if len(pairs) < len(items):
+        raise ValueError("it should give each name once, as NAME=NUMBER, with commas between")
+    return pairs
 
 
 def _as_list(value: Any) -> Any:

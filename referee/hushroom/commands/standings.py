@@ -6,12 +6,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from hushroom.commands.overall import overall_blocks
 from hushroom.commands.result import Blocks, Result
 from hushroom.commands.terminal import Grid, Line
 from hushroom.match.record import EXTERNAL
 from hushroom.results import reader
 from hushroom.results import standings as tables
 from hushroom.results.export import exclusion_json, game_rows
+from hushroom.results.overall import overall
 from hushroom.results.reader import Results, Team
 from hushroom.results.standings import DivisionTable
 from hushroom.text import counted, number, one_line
@@ -35,15 +37,20 @@ class Standings(Result):
         self.complete: bool = results.meta("complete", False)
         self.excluded = [exclusion_json(team) for team in self._teams if team.exclusion]
         self.standings = tables.standing_rows(results.game, self._tables)
+        self._overall = overall(results, self._tables)
+        self._is_competition = results.meta("kind") == "competition"
+        self.overall, self.weights = self._overall.to_rows(), self._overall.weights
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("game", "isolation", "clock", "commitment", "complete", "excluded", "standings")
-        return {key: getattr(self, key) for key in keys}
+        return {key: getattr(self, key) for key in (*keys, "overall", "weights")}
 
     def _blocks(self) -> Blocks:
         for table in self._tables:
             yield self._division(table)
             yield from self._head_to_head(table)
+        if self._is_competition:
+            yield from overall_blocks(self._overall)
         if self._faults:
             faults = sorted(self._faults.items())
             rows = ([team, *(kinds[kind] for kind in FAULT_KINDS)] for team, kinds in faults)

@@ -10,6 +10,7 @@ from hushroom.report.facts import Facts
 from hushroom.report.names import Names
 from hushroom.report.tables import SHADES, boards
 from hushroom.report.viewer import viewer_page
+from hushroom.results.overall import RULE, overall
 from hushroom.results.reader import Results
 from hushroom.results.standings import fault_counts
 
@@ -39,6 +40,8 @@ class Site:
             "links": _team_pages(entry.team for entry in entries if entry.role != "house"),
             "colour_order": facts.teams,
             "boards": boards(facts),
+            "overall": overall(results, facts.tables, names.team),
+            "overall_rule": RULE,
             "charts": [chart for chart in presentation.charts(facts) if chart.points],
             "verdicts": provenance.verdicts(results, names),
             "picks": {(pick.division, pick.team, pick.label): pick for pick in self._picks},

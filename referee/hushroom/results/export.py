@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from hushroom.errors import InputError
 from hushroom.match.record import Fault
+from hushroom.results.overall import overall
 from hushroom.results.reader import Results, Team
 from hushroom.results.standings import standing_rows, standings
 from hushroom.text import cell
@@ -37,9 +38,15 @@ def game_json(
 
 
 def write_standings(results: Results, file: IO[str]) -> None:
-    rows = standing_rows(results.game, standings(results))
-    columns = [*dict.fromkeys(chain(_STANDING_COLUMNS, *rows))]
-    flat = ({**row, "tied_with": "; ".join(row["tied_with"])} for row in rows)
+    """The overall rank is a last column, since a reader expects a division in every row."""
+    tables = standings(results)
+    rows = standing_rows(results.game, tables)
+    ranks = {row.team: row.rank for row in overall(results, tables).rows}
+    columns = [*dict.fromkeys(chain(_STANDING_COLUMNS, *rows)), "overall"]
+    flat = (
+        {**row, "tied_with": "; ".join(row["tied_with"]), "overall": ranks.get(row["team"])}
+        for row in rows
+    )
     write_csv(file, columns, ([row.get(column) for column in columns] for row in flat))
 
 

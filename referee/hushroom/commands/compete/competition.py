@@ -30,6 +30,9 @@ class CompeteOptions(ScheduleOptions, RunOptions):
     scheduler: str | None = setting(None, "play on the Dask cluster at this address")
     yardsticks: list[str] = setting([], "bundled bots that play too, unranked")
     skip: list[str] = setting([], "teams to leave out")
+    weights: dict[str, float] | None = setting(
+        None, "how much divisions count overall, as DIVISION=2,OTHER=0.5 (default: 1 each)", 0
+    )
 
 
 @dataclass(frozen=True)

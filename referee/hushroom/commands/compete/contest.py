@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from hushroom.commands.compete import resume
 from hushroom.commands.compete.competition import Competition
 from hushroom.commands.compete.field import Field
+from hushroom.commands.overall import checked_weights
 from hushroom.commands.workspace import open_workspace_for
 from hushroom.errors import InputError
 from hushroom.games import Division
@@ -46,6 +47,8 @@ class Contest:
         self.cluster = cluster
         self.isolation = cluster.isolation if cluster else workspace.isolation.name
         self.field = Field(competition, workspace, observer)
+        weights = competition.options.weights
+        self.weights = weights and checked_weights(weights, self.field.divisions())
         for division in self.field.divisions():
             with self.pool_for(division):
                 pass  # refuse a room that cannot fit before anything is built
@@ -54,6 +57,11 @@ class Contest:
         teams = earlier.teams() if earlier else []
         with self._pool(1, self.competition.options.worker_count) as pool:
             self.field.admit(pool, {(team.team, team.bot) for team in teams if not team.exclusion})
+
+    def note_weights(self, store: Store) -> None:
+        """If none are given, the file keeps those that it has."""
+        if self.weights is not None:
+            store.note(weights=self.weights)
 
     def plans(self, division: Division) -> Iterator[BatchPlan]:
         games, size = self.competition.games, self.competition.game.batch_size
@@ -122,6 +130,7 @@ def run_competition(
             field.recognise(store)
             if store.meta("closed"):
                 resume.refuse_another_field(out, store.teams(), field.teams.values())
+                contest.note_weights(store)
                 observer.note(f"{out} is closed, because its seed has been revealed.")
                 return
             if not allow_seen_deals:
@@ -137,6 +146,7 @@ def run_competition(
             store.begin("competition", competition.game.name, seed, competition.fixed)
             store.note(intake=INTAKE_VERSION)
         store.note(isolation=contest.isolation, members=field.members)
+        contest.note_weights(store)
         _announce_commitment(store.seed, observer)
 
         ranked = [division for division in field.divisions() if not division.whole_field]
