@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 # A syntax tree takes several hundred times the memory of its source.
@@ -26,3 +27,14 @@ def syntax_nodes(source: bytes) -> list[ast.AST]:
             return list(ast.walk(ast.parse(source)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
+
+
+def imports_in(source: bytes, package: Sequence[str] = ()) -> Iterator[list[str]]:
+    """The dotted names that it may import, in parts. Relative ones start from `package`."""
+    for node in syntax_nodes(source):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = [*package[: max(0, len(package) + 1 - node.level)]] if node.level else []
+            base += node.module.split(".") if node.module else []
+            yield from filter(None, [base, *([*base, alias.name] for alias in node.names)])

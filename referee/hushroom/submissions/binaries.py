@@ -2,9 +2,7 @@
 
 import platform
 import sys
-from pathlib import Path
 
-from hushroom.games.course import beginning_of
 from hushroom.submissions.unusable import Unusable
 
 _ELF = b"\x7fELF"
@@ -42,8 +40,3 @@ def refuse_foreign(name: str, data: bytes) -> None:
             f"{name} was compiled for {compiled_for(data)}, and this machine runs {here}. "
             "Hand in its source, with a `build` line in bot.toml."
         )
-
-
-def refuse_foreign_file(name: str, folder: Path) -> None:
-    """`name` is the first word of a command that runs in `folder`."""
-    refuse_foreign(name.removeprefix("./"), beginning_of(folder / name))

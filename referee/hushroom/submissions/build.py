@@ -1,20 +1,29 @@
 """From a snapshot to a program that is ready to run on this machine."""
 
 import os
+import re
 import shutil
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from hushroom.games.course import beginning_of
 from hushroom.isolation.launch import Program
+from hushroom.isolation.managers import find_program
+from hushroom.isolation.runtime import OUR_PACKAGES, PROMISED_LIBRARIES
 from hushroom.isolation.workspace import Workspace
-from hushroom.submissions import pythons, shadows, toolchains
-from hushroom.submissions.binaries import refuse_foreign_file
+from hushroom.submissions import requirements, shadows, toolchains
+from hushroom.submissions.binaries import refuse_foreign
 from hushroom.submissions.dependencies import node_modules, python_libraries
-from hushroom.submissions.outline import outline_of
-from hushroom.submissions.snapshot import Snapshot, write_files
+from hushroom.submissions.files import write_files
+from hushroom.submissions.outline import Outline, outline_of
+from hushroom.submissions.snapshot import Snapshot
 from hushroom.submissions.step import run_step
 from hushroom.submissions.unusable import Unusable
+
+_PYTHON = re.compile(r"(pyw?|pythonw?(3(\.\d+)?)?)(\.exe)?", re.IGNORECASE)
+_VERSION_FLAG = re.compile(r"-(3|V:)[\w.-]*")
+_SHIM = b'#!/bin/sh\ncase $1 in -3*|-V:*) shift ;; esac\nexec python "$@"\n'
 
 
 def build(snapshot: Snapshot, workspace: Workspace) -> Program:
@@ -23,7 +32,7 @@ def build(snapshot: Snapshot, workspace: Workspace) -> Program:
     folder = Path(tempfile.mkdtemp(dir=workspace.root))
     write_files(files, folder)
     outline = outline_of(manifest, files)
-    aliases = pythons.aliases(outline, manifest.transport)
+    aliases = _python_aliases(outline, manifest.transport)
     for command in filter(None, (manifest.build, manifest.run)):
         _require_program(_resolved(command, folder, aliases)[0])
     tools = toolchains.toolchain_for(name for name in outline.programs if name not in aliases)
@@ -31,7 +40,9 @@ def build(snapshot: Snapshot, workspace: Workspace) -> Program:
     modules = node_modules(outline, workspace)
     for place, installed in modules.items():
         (folder / place / "node_modules").symlink_to(installed)
-    shims = pythons.write_shims(aliases, workspace)
+    shims = [Path(tempfile.mkdtemp(dir=workspace.root))] if aliases else []
+    for place_on_path in shims:  # so that the names work in scripts too
+        write_files(dict.fromkeys(aliases, _SHIM), place_on_path)
     program = Program(
         snapshot.hash,
         manifest.run,
@@ -50,10 +61,22 @@ def build(snapshot: Snapshot, workspace: Workspace) -> Program:
     if "/" in run[0] and not (folder / run[0]).exists():
         reason = f"Its `run` names {run[0]}, which is not among its files, nor built."
         raise Unusable(" ".join([reason, *manifest.warnings]))  # `build` may be misspelt
-    refuse_foreign_file(run[0], folder)
+    refuse_foreign(run[0].removeprefix("./"), beginning_of(folder / run[0]))
     if manifest.transport != "zeromq":
         run = ("python", "-P", "-m", "hushroom_sdk.bridge", manifest.transport, "--", *run)
     return replace(program, command=run)
+
+
+def _python_aliases(outline: Outline, transport: str) -> list[str]:
+    """Names such as `py` and `python3.12` that are to mean the Python which every bot is promised.
+
+    A version that this machine has is left to a bot that needs none of our Python's libraries.
+    """
+    names = [name for name in outline.programs if _PYTHON.fullmatch(name)]
+    if not names or transport != "stdio" or requirements.at_the_top(outline.files):
+        return names
+    promised = outline.imports() & {*OUR_PACKAGES, *PROMISED_LIBRARIES.values()}
+    return [name for name in names if promised or find_program(name) is None]
 
 
 def _require_program(name: str) -> None:
@@ -67,17 +90,17 @@ def _resolved(command: tuple[str, ...], folder: Path, aliases: list[str]) -> tup
     first, rest = command[0], command[1:]
     own = folder / first
     if not os.path.isfile(own):
-        if first in aliases or pythons.is_path_to_python(first):
-            return ("python", *pythons.without_version(rest))
+        # A path such as .venv/bin/python is on its author's machine alone.
+        place, _, name = first.replace("\\", "/").rpartition("/")
+        if first in aliases or (place and _PYTHON.fullmatch(name)):
+            return ("python", *(rest[1:] if rest and _VERSION_FLAG.fullmatch(rest[0]) else rest))
         if first.endswith(".exe"):
             return _resolved((first.removesuffix(".exe"), *rest), folder, aliases)
         return command
     if first.startswith("/"):
         return command
-    with own.open("rb") as file:
-        has_shebang = file.read(2) == b"#!"
     if own.suffix == ".py":
         return ("python", first, *rest)
-    if own.suffix == ".sh" and not has_shebang:
+    if own.suffix == ".sh" and not beginning_of(own).startswith(b"#!"):
         return ("sh", first, *rest)
     return command if "/" in first else (f"./{first}", *rest)

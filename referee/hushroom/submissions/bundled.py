@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from hushroom.games.python_source import syntax_nodes
+from hushroom.games.python_source import imports_in
 from hushroom.isolation.runtime import package_folder
 from hushroom.submissions.files import Files
 from hushroom.submissions.manifest import FILE_NAME, manifest_for
@@ -22,8 +22,7 @@ def bundled_names(game: str) -> list[str]:
 
 def bundled_files(game: str, name: str) -> Files:
     """A bot folder that runs it. Its hash changes when the bot's code does, or what it imports."""
-    source = _sources(game)[name]
-    return _folder(source, _own_files(source) + _helpers(source))
+    return _folders(_sources(game)[name])[0]
 
 
 def bundled_script(game: str, name: str) -> Path:
@@ -33,31 +32,28 @@ def bundled_script(game: str, name: str) -> Path:
 
 
 def is_same_code(game: str, earlier: Files, files: Files) -> bool:
-    """Whether both run one bundled bot, and the earlier only left its helpers out of its hash."""
-    return files.keys() == {FILE_NAME} and any(
-        earlier == _folder(source, _own_files(source))
-        and files == bundled_files(game, name)
-        and _digest(_helpers(source)) == _HELPERS_ONCE_LEFT_OUT
-        for name, source in _sources(game).items()
-    )
+    """Whether both run one bundled bot as it is now."""
+    return any(earlier in each and files in each for each in map(_folders, _sources(game).values()))
 
 
 def is_another_version(game: str, files: Files) -> bool:
     """Whether this folder only runs a bundled bot, whose code was not what it is now."""
-    if files.keys() != {FILE_NAME} or not files[FILE_NAME].startswith(_SOURCE_LINE):
-        return False
-    manifest = files[FILE_NAME].partition(b"\n")[2]
-    return any(
-        manifest == current[FILE_NAME].partition(b"\n")[2]
-        and not (files == current or is_same_code(game, files, current))
-        for current in (bundled_files(game, name) for name in _sources(game))
-    )
+    comment, _, manifest = files[FILE_NAME].partition(b"\n")
+    is_bundled = any(manifest == _manifest(source) for source in _sources(game).values())
+    is_only_that = len(files) == 1 and comment.startswith(_SOURCE_LINE)
+    return is_bundled and is_only_that and not is_same_code(game, files, files)
 
 
-def _folder(source: Path, hashed: list[Path]) -> Files:
-    module = f"{_PACKAGE}.{source.parent.name}.{source.stem}"
-    comment = _SOURCE_LINE + f"{_digest(hashed)}\n".encode()
-    return {FILE_NAME: comment + manifest_for("python", "-m", module)}
+def _folders(source: Path) -> list[Files]:
+    """The bot folder that runs it, and then any that an earlier release made of the same code."""
+    own, helpers = _own_files(source), _helpers(source)
+    hashed = [own + helpers] + [own] * (_digest(helpers) == _HELPERS_ONCE_LEFT_OUT)
+    comments = (_SOURCE_LINE + f"{_digest(paths)}\n".encode() for paths in hashed)
+    return [{FILE_NAME: comment + _manifest(source)} for comment in comments]
+
+
+def _manifest(source: Path) -> bytes:
+    return manifest_for("python", "-m", f"{_PACKAGE}.{source.parent.name}.{source.stem}")
 
 
 def _digest(paths: list[Path]) -> str:
@@ -82,14 +78,7 @@ def _helpers(source: Path) -> list[Path]:
 def _imported(path: Path) -> Iterator[Path]:
     top = package_folder(_PACKAGE)
     package = path.parent.relative_to(top.parent).parts
-    modules = [package]
-    for node in syntax_nodes(path.read_bytes()):
-        if isinstance(node, ast.Import):
-            modules += [tuple(alias.name.split(".")) for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            base = package[: len(package) + 1 - node.level] if node.level else ()
-            base += tuple(node.module.split(".") if node.module else ())
-            modules += [(*base, alias.name) for alias in node.names]
+    modules = package, *imports_in(path.read_bytes(), package)
     for module in (module for module in modules if module[0] == _PACKAGE):
         for depth in range(len(module)):
             place = top.joinpath(*module[1 : depth + 1])

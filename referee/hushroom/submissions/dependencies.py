@@ -25,9 +25,8 @@ from hushroom.isolation.janitor import remove_folder
 from hushroom.isolation.launch import Program
 from hushroom.isolation.workspace import Workspace
 from hushroom.submissions import indexes, requirements, toolchains
-from hushroom.submissions.files import Files
+from hushroom.submissions.files import Files, write_files
 from hushroom.submissions.outline import Outline
-from hushroom.submissions.snapshot import write_files
 from hushroom.submissions.step import run_step
 from hushroom.submissions.unusable import Unusable
 from hushroom.userfiles import decode_text
@@ -36,6 +35,7 @@ _NAMES_OWN_FILES = re.compile(
     r"^\s*(-[rcef]|--(requirement|constraint|editable|find-links)|\.)|^[\w./-]+/|\.whl$"
 )
 _LIBRARIES = ".libraries"
+_NPM = ("npm", "install", "--no-audit", "--no-fund", "--no-update-notifier", "--install-links")
 
 
 def python_libraries(outline: Outline, workspace: Workspace) -> tuple[Path, ...]:
@@ -72,13 +72,8 @@ def _pip_install(
         options = ("--target", _LIBRARIES, "--no-input", "--disable-pip-version-check", "--quiet")
         command = (*indexes.pip_command(), "install", *options, "-r", requirements.FILE_NAME)
         variables = indexes.pip_variables() | {"PIP_ROOT_USER_ACTION": "ignore"}
-        run_step(
-            title,
-            Program("", command, folder),
-            workspace,
-            variables=variables,
-            network_files=indexes.files_named_in(variables.values()),
-        )
+        program = Program("", command, folder, variables=(*variables.items(),))
+        run_step(title, program, workspace, indexes.files_named_in(variables.values()))
 
     return (_cached(inputs, _LIBRARIES, install, workspace),)
 
@@ -121,16 +116,10 @@ def _npm_install(name: str, package: dict[str, Any], files: Files, workspace: Wo
     def install(folder: Path) -> None:
         settings = indexes.npm_settings()
         (folder / ".npmrc").write_text(settings)
-        options = ("--no-audit", "--no-fund", "--no-update-notifier", "--install-links")
-        tools = toolchains.toolchain_for(["node", "npm"])
-        variables = indexes.network_variables()
-        run_step(
-            f"Installing its {name}",
-            Program("", ("npm", "install", *options), folder, tools.reads, tools.path),
-            workspace,
-            variables=variables,
-            network_files=indexes.files_named_in([settings, *variables.values()]),
-        )
+        tools, variables = toolchains.toolchain_for(["node", "npm"]), indexes.network_variables()
+        program = Program("", _NPM, folder, tools.reads, tools.path, (), (*variables.items(),))
+        network_files = indexes.files_named_in([settings, *variables.values()])
+        run_step(f"Installing its {name}", program, workspace, network_files)
 
     return _cached(inputs, "node_modules", install, workspace)
 
@@ -165,11 +154,7 @@ def _cached(
 
 
 def _cache_folder(workspace: Workspace) -> Path:
-    folder = (
-        Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "hushroom"
-    )
-    try:
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "hushroom")
+    with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return workspace.root
-    return folder if os.access(folder, os.W_OK) else workspace.root
+    return folder.absolute() if os.access(f"{folder}/", os.W_OK) else workspace.root

@@ -3,7 +3,6 @@
 A submission fills most of the memory that the referee may take, so no step copies its contents.
 """
 
-import ast
 import codecs
 import errno
 import json
@@ -18,7 +17,7 @@ from pathlib import Path
 from typing import IO
 
 from hushroom.errors import HushroomError
-from hushroom.games.python_source import syntax_nodes
+from hushroom.games.python_source import imports_in
 from hushroom.isolation.runtime import OUR_PACKAGES
 from hushroom.submissions import contents, unpack
 from hushroom.submissions.contents import clean_name, is_litter
@@ -37,15 +36,11 @@ def is_archive(path: Path) -> bool:
     return path.name.lower().endswith(ARCHIVE_ENDINGS) and path.is_file()
 
 
-def _room_beside(files: Files) -> int:
-    return MAX_MEGABYTES * 2**20 - sum(map(len, files.values()))
-
-
 def read_files(paths: Mapping[str, Path], beside: Files | None = None) -> Files:
     """The files `beside` them count towards the limit."""
     if len(paths) > contents.MAX_FILES:
         raise contents.too_many_files()
-    files, room = {}, _room_beside(beside or {})
+    files, room = {}, MAX_MEGABYTES * 2**20 - sum(map(len, (beside or {}).values()))
     for name, path in paths.items():
         try:
             if (room := room - (size := path.stat().st_size)) < 0:
@@ -58,30 +53,24 @@ def read_files(paths: Mapping[str, Path], beside: Files | None = None) -> Files:
 
 
 def list_folder(folder: Path, *, as_before: bool = False) -> dict[str, Path]:
-    """Its files by name. For `as_before`, see old_intake.py."""
-    inside, found, unread, entries = folder.resolve(), {}, [""], 0
-    while unread:
-        prefix = unread.pop()
-        try:
-            names = os.listdir(folder / prefix)
-        except OSError:
-            continue
-        if (entries := entries + len(names)) > contents.MAX_ENTRIES:
+    """Its files by name. For `as_before`, see earlier.py."""
+    inside, found, entries = folder.resolve(), {}, 0
+    for parent, folders, names in os.walk(inside):
+        if (entries := entries + len(folders) + len(names)) > contents.MAX_ENTRIES:
             raise contents.too_many_files()
+        prefix = os.path.join(parent, "").removeprefix(os.path.join(inside, ""))
         if as_before and prefix and "pyvenv.cfg" in names:
-            continue
-        for name in (prefix + name for name in names if not is_litter(name)):
+            folders[:] = names = []
+        folders[:] = (name for name in folders if not is_litter(name))
+        for name in (prefix + name for name in folders + names if not is_litter(name)):
             contents.check_name(name)
-            path = os.path.join(inside, name)
             # A link could lead to another team's code, or to the results.
-            if os.path.isdir(path) and not os.path.islink(path):
-                unread.append(f"{name}/")
-            elif os.path.isfile(path) and (
-                not os.path.islink(path) or Path(path).resolve().is_relative_to(inside)
+            if os.path.isfile(path := inside / name) and (
+                not path.is_symlink() or path.resolve().is_relative_to(inside)
             ):
                 found[name] = path
     kept = found if as_before else contents.without_environments(found)
-    return {name: Path(found[name]) for name in sorted(kept)}
+    return {name: found[name] for name in sorted(kept)}
 
 
 def read_archive(
@@ -159,14 +148,12 @@ def read_with_imports(path: Path) -> Files:
     Other files stay behind: the folder may also hold results, or other teams' work.
     """
     files = read_files({path.name: path})
-    unread = list(files)
-    seen = {path.stem}
-    while unread:
-        name = unread.pop()
-        for module in sorted(_imported_names(files[name]) - seen if name.endswith(".py") else ()):
+    names, seen = list(files), {path.stem, *sys.stdlib_module_names, *OUR_PACKAGES}
+    for name in (name for name in names if name.endswith(".py")):
+        for module in sorted({parts[0] for parts in imports_in(files[name])} - seen):
             seen.add(module)
             new = read_files(_module_files(path.parent, module), beside=files)
-            unread += new.keys() - files.keys()
+            names += new
             files |= new
     return files
 
@@ -174,13 +161,6 @@ def read_with_imports(path: Path) -> Files:
 def _module_files(folder: Path, module: str) -> dict[str, Path]:
     if os.path.isfile(file := folder / f"{module}.py"):
         return {file.name: file}
-    if module and os.path.isdir(package := folder / module) and any(package.glob("*.py")):
+    if os.path.isdir(package := folder / module) and any(package.glob("*.py")):
         return {f"{module}/{name}": path for name, path in list_folder(package).items()}
     return {}
-
-
-def _imported_names(source: bytes) -> set[str]:
-    nodes = syntax_nodes(source)
-    names = [alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names]
-    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    return {name.partition(".")[0] for name in names} - {*sys.stdlib_module_names, *OUR_PACKAGES}

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
@@ -38,10 +39,8 @@ _NPM_SETTING = re.compile(
 def pip_command() -> tuple[str, ...]:
     if find_spec("pip"):
         return (sys.executable, "-m", "pip")
-    spec = find_spec("ensurepip")  # an environment made by uv has no pip, but Python bundles one
-    for wheel in (
-        Path(spec.origin).parent.glob("_bundled/pip-*.whl") if spec and spec.origin else ()
-    ):
+    # An environment made by uv has no pip, but Python bundles one.
+    for wheel in Path(sysconfig.get_path("stdlib")).glob("ensurepip/_bundled/pip-*.whl"):
         return (sys.executable, str(wheel / "pip"))
     raise Unusable("Its requirements need pip. Run `python -m ensurepip` for Hushroom's Python.")
 

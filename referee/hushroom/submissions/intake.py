@@ -49,7 +49,8 @@ def find_submissions(folder: Path, game: Game, spoken_for: Collection[Path] = ()
     passed_over: list[str] = []
     plain: list[Submission] = []
     exports = [path for path in entries if _is_download(path, alone=len(entries) == 1)]
-    for paths in ([p for p in entries if p not in exports], *map(_visible_in, exports)):
+    rest = [path for path in entries if path not in exports]
+    for paths in map(_visible, (rest, *map(Path.iterdir, exports))):
         named = {clean_name(path.name): path for path in paths}
         if len(named) < len(paths):  # two spellings of an accent must clash, not hide each other
             named = {os.fsencode(path.name).decode(errors="replace"): path for path in paths}
@@ -57,8 +58,9 @@ def find_submissions(folder: Path, game: Game, spoken_for: Collection[Path] = ()
             found = system.submissions(named)
             downloaded += found
             used = {path for submission in found for path in submission.paths}
-            passed_over += [n for n, p in named.items() if system.is_ours(n) and p not in used]
-            named = {n: p for n, p in named.items() if not system.is_ours(n) and p not in used}
+            named = {name: path for name, path in named.items() if path not in used}
+            passed_over += filter(system.NAME.fullmatch, named)
+            named = {name: path for name, path in named.items() if not system.NAME.fullmatch(name)}
         passed_over += [name for name, path in named.items() if is_paperwork(path)]
         plain += [Submission(team_name(p), p) for p in named.values() if not is_paperwork(p)]
     return Intake(plain + _told_apart(downloaded), sorted(passed_over))
@@ -74,7 +76,7 @@ def is_paperwork(path: Path) -> bool:
 
 
 def is_from_course_system(name: str) -> bool:
-    return any(system.is_ours(name) for system in _SYSTEMS)
+    return any(system.NAME.fullmatch(name) for system in _SYSTEMS)
 
 
 def refuse_clashes(submissions: Sequence[Submission]) -> None:
@@ -91,10 +93,6 @@ def refuse_clashes(submissions: Sequence[Submission]) -> None:
 
 def _visible(paths: Iterable[Path]) -> list[Path]:
     return sorted(path for path in paths if path.name[0] != "." and not is_litter(path.name))
-
-
-def _visible_in(folder: Path) -> list[Path]:
-    return _visible(folder.iterdir())
 
 
 def _is_download(path: Path, *, alone: bool) -> bool:

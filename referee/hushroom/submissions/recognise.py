@@ -24,7 +24,7 @@ class Recogniser:
     game: Game
     workspace: Workspace
     as_before: bool = False
-    """See old_intake.py."""
+    """See earlier.py."""
 
     def path(self, path: Path, *, alone: bool) -> Files:
         if path.name == FILE_NAME:

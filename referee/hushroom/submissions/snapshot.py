@@ -14,7 +14,6 @@ from hushroom.submissions import contents
 from hushroom.submissions import files as reading
 from hushroom.submissions.bundled import bundled_files, bundled_names
 from hushroom.submissions.files import Files
-from hushroom.submissions.files import write_files as write_files
 from hushroom.submissions.manifest import FILE_NAME, Manifest, for_game, read_manifest
 from hushroom.submissions.recognise import Recogniser
 from hushroom.submissions.unusable import Unusable
@@ -29,12 +28,8 @@ class Snapshot:
     hash: str
     archive: Path
     manifest: Manifest
-
-    @property
-    def size(self) -> int:
-        """Of its files, unpacked."""
-        with zipfile.ZipFile(self.archive) as archive:
-            return sum(entry.file_size for entry in archive.infolist())
+    size: int
+    """Of its files, unpacked."""
 
     def files(self) -> Files:
         files = {}
@@ -81,7 +76,7 @@ def freeze(files: Files, game: Game, workspace: Workspace) -> Snapshot:
                 entry.compress_type = zipfile.ZIP_DEFLATED
                 with writer.open(entry, "w") as target:
                     shutil.copyfileobj(io.BytesIO(data), target)
-    return Snapshot(digest.hexdigest(), archive, manifest)
+    return Snapshot(digest.hexdigest(), archive, manifest, sum(map(len, files.values())))
 
 
 def archive_path(bot_hash: str, workspace: Workspace) -> Path:
@@ -95,7 +90,8 @@ def thaw(archive: bytes, game: Game, workspace: Workspace) -> Snapshot:
         with zipfile.ZipFile(io.BytesIO(archive)) as stored:
             entries = sorted(stored.infolist(), key=lambda entry: entry.filename)
             # The adapters of course bots add a few files of their own.
-            if sum(entry.file_size for entry in entries) > 2 * reading.MAX_MEGABYTES * _MEGABYTE:
+            size = sum(entry.file_size for entry in entries)
+            if size > 2 * reading.MAX_MEGABYTES * _MEGABYTE:
                 raise contents.too_large(reading.MAX_MEGABYTES)
             for entry in entries:
                 contents.check_name(entry.filename)
@@ -111,4 +107,4 @@ def thaw(archive: bytes, game: Game, workspace: Workspace) -> Snapshot:
     path = archive_path(digest.hexdigest(), workspace)
     if not path.exists():
         path.write_bytes(archive)
-    return Snapshot(digest.hexdigest(), path, manifest)
+    return Snapshot(digest.hexdigest(), path, manifest, size)

@@ -3,8 +3,7 @@
 import os
 import select
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
 from hushroom.isolation.disk import size_of_a_copy
@@ -24,16 +23,10 @@ _LOG_BYTES = 16 * 1024
 
 
 def run_step(
-    title: str,
-    program: Program,
-    workspace: Workspace,
-    *,
-    variables: Mapping[str, str] | None = None,
-    network_files: Sequence[Path] | None = None,
+    title: str, program: Program, workspace: Workspace, network_files: Sequence[Path] | None = None
 ) -> None:
     """Run it with its folder writable. It gets the network only with `network_files`."""
     log = Log(_LOG_BYTES)
-    program = replace(program, variables=(*program.variables, *(variables or {}).items()))
     try:
         child = workspace.isolation.start_step(program, STEP_MEGABYTES * MEGABYTE, network_files)
     except OSError as error:

@@ -114,10 +114,8 @@ def _pieces(
             source = entry.open()  # neither reader gives more than the entry's stated size
             while source and (piece := source.read(_MEGABYTE)):
                 yield name, piece
-    except Unusable:
+    except (Unusable, MemoryError):
         raise
-    except MemoryError:
-        raise Unusable(TOO_COSTLY) from None
     except Exception as error:  # each decompressor has errors of its own
         if type(error) in (NotImplementedError, RuntimeError):
             raise Unusable(

@@ -25,7 +25,7 @@ from hushroom.running.observer import Observer
 from hushroom.running.pool import LocalPool, Pool
 from hushroom.running.quarantine import Strikes
 from hushroom.running.schedule import batches_of
-from hushroom.submissions.old_intake import INTAKE_VERSION
+from hushroom.submissions.earlier import INTAKE_VERSION
 
 if TYPE_CHECKING:
     from hushroom.running.cluster import Cluster

@@ -35,7 +35,7 @@ class Field:
         self.snapshots: dict[str, Snapshot] = {}
         self._competition, self._workspace, self._observer = competition, workspace, observer
         self._programs: dict[str, Program] = {}
-        game = competition.game
+        self._earlier, game = earlier_teams(competition), competition.game
         yardsticks = []
         for name in dict.fromkeys(competition.options.yardsticks):
             if name not in (bundled := bundled_names(game.name)):
@@ -100,7 +100,6 @@ class Field:
 
     def _submissions(self) -> list[Submission]:
         competition = self._competition
-        earlier = earlier_teams(competition)
         folder, named = competition.submissions, dict(competition.teams)
         if folder and is_archive(folder):
             self._observer.status(f"unpacking {folder}")
@@ -108,7 +107,7 @@ class Field:
             if left_out:
                 self._observer.note(f"Left out, since no file can be so named: {listed(left_out)}")
             named |= {team: folder / b for team, b in named.items() if b and (folder / b).exists()}
-        submissions = [earlier.named(Submission(*each)) for each in named.items()]
+        submissions = [Submission(*each) for each in named.items()]
         if folder:
             ours = [*named.values(), competition.out, competition.csv]
             spoken_for = {
@@ -119,7 +118,7 @@ class Field:
             }
             intake = find_submissions(folder, competition.game, spoken_for)
             entries = entries_of(folder, competition.game, spoken_for)
-            submissions += earlier.in_folder(intake.submissions, entries)
+            submissions += self._earlier.in_folder(intake.submissions, entries)
             if intake.passed_over:
                 self._observer.note(f"Passed over: {', '.join(intake.passed_over)}.")
         names = [submission.team for submission in submissions]
@@ -137,7 +136,7 @@ class Field:
         self._observer.status(f"reading {name}")
         self.teams[name] = Team(name, role, source=submission.source)
         try:
-            snapshot = submission.snapshot(self._competition.game, self._workspace)
+            snapshot = self._earlier.snapshot(submission, self._competition.game, self._workspace)
         except Unusable as problem:
             self._exclude(name, problem)
             return

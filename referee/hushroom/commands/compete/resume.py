@@ -7,7 +7,7 @@ from contextlib import suppress
 from hushroom.commands.compete.competition import Competition
 from hushroom.errors import InputError
 from hushroom.results.reader import Results, Team, open_results
-from hushroom.submissions.old_intake import EarlierTeams
+from hushroom.submissions.earlier import EarlierTeams
 
 _FRESH_FILE = "or give a new --out to start afresh"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hushroom.games import Lineup
 from hushroom.games.course import CourseInterface, add_own_file, class_in_layout, is_ordinary_bot
-from hushroom.games.python_source import syntax_nodes
+from hushroom.games.python_source import imports_in, syntax_nodes
 
 _TEAM = re.compile(r"strategies_([0-9]+)")
 _PACKAGE = "teams"
@@ -54,7 +54,10 @@ def _is_submission(path: Path) -> bool:
 
 def _helpers(teams: Path, name: str, source: bytes) -> Iterator[Path]:
     """The files under `teams` that this source imports, but for other teams' submissions."""
-    for module in _imports(source, name.split("/")[:-1]):
+    # A string may be for importlib.import_module("teams.group9.tables").
+    values = (node.value for node in syntax_nodes(source) if isinstance(node, ast.Constant))
+    quoted = [value.split(".") for value in values if isinstance(value, str)]
+    for module in (*imports_in(source, name.split("/")[:-1]), *quoted):
         if module[:1] != [_PACKAGE] or not all(part.isidentifier() for part in module):
             continue
         inside = module[1:]
@@ -73,17 +76,3 @@ def _is_unlinked_file(teams: Path, relative: Path) -> bool:
         return path.is_file() and path.resolve() == path
     except OSError:  # such as a name too long to be a file's
         return False
-
-
-def _imports(source: bytes, package: list[str]) -> Iterator[list[str]]:
-    """The dotted names that the source may import, in parts."""
-    for node in syntax_nodes(source):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            base = package[: max(0, len(package) + 1 - node.level)] if node.level else []
-            base = base + (node.module.split(".") if node.module else [])
-            yield base
-            yield from ([*base, alias.name] for alias in node.names)
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield node.value.split(".")  # for importlib.import_module("teams.group9.tables")

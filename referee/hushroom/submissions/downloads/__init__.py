@@ -1,1 +1,1 @@
-"""The bulk downloads of course systems. Each module picks out its own and groups them by team."""
+"""The downloads of course systems. Each module groups by team the files that fit its `NAME`."""

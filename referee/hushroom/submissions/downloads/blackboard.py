@@ -11,7 +11,7 @@ from hushroom.submissions.submission import Member, Submission
 from hushroom.text import shared_start
 from hushroom.userfiles import decode_text
 
-_NAME = re.compile(r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
+NAME = re.compile(r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
 _STUDENT = re.compile(r"\s*Name:[ \t]*(.{1,200}?)(?: \(([^()\n]+)\))?[ \t]*$", re.MULTILINE | re.I)
 _RENAMED = re.compile(r"Original filename: ([^/\0\n]{1,200})\n\s*Filename: (.+)")
 
@@ -19,7 +19,7 @@ _RENAMED = re.compile(r"Original filename: ([^/\0\n]{1,200})\n\s*Filename: (.+)"
 def submissions(entries: Mapping[str, Path]) -> list[Submission]:
     students: dict[str, list[tuple[str, str, Path]]] = defaultdict(list)
     for name, path in entries.items():
-        if match := _NAME.fullmatch(name):
+        if match := NAME.fullmatch(name):
             students[match["who"]].append((match["time"], match["file"] or "", path))
     # Both the task and the user name may hold underscores.
     task = shared_start(students).rpartition("_")[0]
@@ -41,7 +41,3 @@ def submissions(entries: Mapping[str, Path]) -> list[Submission]:
         member = Member("blackboard", user, "username", name)
         found.append(Submission(name or user, uploads[-1][1], uploads, (member,)))
     return found
-
-
-def is_ours(name: str) -> bool:
-    return _NAME.fullmatch(name) is not None

@@ -10,7 +10,7 @@ from hushroom.submissions.files import ARCHIVE_ENDINGS
 from hushroom.submissions.submission import Member, Submission
 
 # A group's name keeps its underscores. A text entry or a link has no upload number.
-_NAME = re.compile(
+NAME = re.compile(
     r"(?:(?:LATE_)?anon_(?P<code>[A-Za-z0-9]{5})"
     r"|(?P<name>[^_]+?|[^\WA-Z]+?)(?:_LATE|_late)?_(?P<user>\d{3,}))"
     r"_(?:(?P<upload>\d{3,})_(?P<file>.+)|(?:text|link)\.html)"
@@ -22,7 +22,7 @@ _CODE = (".py", ".toml", ".sh", ".js", ".java", ".c", ".cpp", ".h", ".rs")
 def submissions(entries: Mapping[str, Path]) -> list[Submission]:
     uploads = defaultdict(list)
     for name, path in entries.items():
-        if match := _NAME.fullmatch(name):
+        if match := NAME.fullmatch(name):
             if match["code"]:
                 member = Member("canvas", match["code"], "anonymous")
             else:
@@ -33,10 +33,6 @@ def submissions(entries: Mapping[str, Path]) -> list[Submission]:
         own = _own_names([(name, path) for _, name, path in sorted(numbered)])
         found.append(Submission(member.name or f"anon_{member.id}", own[-1][1], own, (member,)))
     return found
-
-
-def is_ours(name: str) -> bool:
-    return _NAME.fullmatch(name) is not None
 
 
 def _own_names(uploads: list[tuple[str, Path]]) -> list[tuple[str, Path]]:

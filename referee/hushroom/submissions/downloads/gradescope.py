@@ -10,6 +10,7 @@ from hushroom.submissions.submission import Member, Submission
 from hushroom.userfiles import decode_text
 
 METADATA = "submission_metadata.yml"
+NAME = re.compile(re.escape(METADATA))
 _DOCUMENT_END = re.compile(r"^\.\.\. *$", re.MULTILINE)  # exports have it between submissions
 
 
@@ -23,10 +24,6 @@ def submissions(entries: Mapping[str, Path]) -> list[Submission]:
         for name, members in _submitters(entries[METADATA]).items()
         if (path := entries.get(name))
     ]
-
-
-def is_ours(name: str) -> bool:
-    return name == METADATA
 
 
 def _submitters(path: Path) -> dict[str, tuple[Member, ...]]:

@@ -11,15 +11,13 @@ from hushroom.submissions.files import list_folder
 from hushroom.submissions.submission import Member, Submission
 from hushroom.submissions.unusable import Unusable
 
-_NAME = re.compile(
-    r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)"
-)
+NAME = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)")
 
 
 def submissions(entries: Mapping[str, Path]) -> list[Submission]:
     parts = defaultdict(list)
     for name, path in entries.items():
-        if match := _NAME.fullmatch(name):
+        if match := NAME.fullmatch(name):
             member = Member("moodle", match["id"] or "", "participant", match["name"].strip())
             parts[member].append((match["kind"], match["file"], path))
     found = []
@@ -29,10 +27,6 @@ def submissions(entries: Mapping[str, Path]) -> list[Submission]:
         loose = [(name, path) for name, path in uploads if name]
         found.append(Submission(member.name, uploads[-1][1], loose, (member,)))
     return _joined(found)
-
-
-def is_ours(name: str) -> bool:
-    return _NAME.fullmatch(name) is not None
 
 
 def _joined(students: list[Submission]) -> list[Submission]:
