@@ -20,15 +20,20 @@ _EMPTY_FILES = {"\ufeff".encode(f"utf-{n}") for n in ("8", "16-le", "16-be", "32
 
 
 def decode_text(data: bytes) -> str:
-    if data in _EMPTY_FILES:
-        return ""
-    if data.isascii():  # nearly every file is, and the library is slow to load
-        text = data.decode()
-    else:
-        from bs4 import UnicodeDammit
-
-        text = str(UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup)
+    text, _ = text_and_encoding(data)
     return re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+
+
+def text_and_encoding(data: bytes) -> tuple[str, str]:
+    """Encoding the text again gives the same bytes, less their byte-order mark."""
+    if data in _EMPTY_FILES:
+        return "", "utf-8"
+    if data.isascii():  # nearly every file is, and the library is slow to load
+        return data.decode(), "utf-8"
+    from bs4 import UnicodeDammit
+
+    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    return str(decoded.unicode_markup), str(decoded.original_encoding)
 
 
 def parse_toml(data: bytes, name: str) -> dict[str, Any]:

@@ -23,7 +23,7 @@ _PANELS = {
     "Running a class": {
         "compete": ("compete", "Run a class competition. Run it again to resume, or to add teams."),
         "standings": ("results", "Print the standings, even while the competition runs."),
-        "export": ("results", "Print the standings, or single games, as CSV or JSON."),
+        "export": ("results", "Print standings or games as CSV or JSON, or fill in a gradebook."),
         "audit": ("audit", "Rescore every game, and look for partners who communicated."),
         "appeal": ("results", "Pack one team's own faults, logs and games into a zip for it."),
         "reveal": ("results", "Print the secret seed, and close the file to further games."),

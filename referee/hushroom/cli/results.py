@@ -1,21 +1,23 @@
 """hushroom standings, export, appeal and reveal"""
 
 import json
+import os
 import re
 import shlex
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from hushroom.cli.options import AsJson, ResultsFile
 from hushroom.commands import standings as tables
+from hushroom.commands.gradebook.command import Grading
 from hushroom.commands.handout import note_deals_shown, reveal_seed
 from hushroom.commands.outputs import replacing
 from hushroom.commands.result import show
-from hushroom.commands.terminal import print_json, say
+from hushroom.commands.terminal import console, print_blocks, print_json, say
 from hushroom.errors import InputError
 from hushroom.results import export as exports
 from hushroom.results.appeal import find_team, pack_appeal
@@ -24,6 +26,10 @@ from hushroom.results.reader import open_results
 
 def standings(file: ResultsFile, as_json: AsJson = False) -> None:
     show(tables.open_results(file), as_json=as_json)
+
+
+def _grading(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="Filling in a gradebook")
 
 
 def export(
@@ -35,7 +41,36 @@ def export(
     ] = False,
     out: Annotated[Path | None, typer.Option(help="Write to this file.")] = None,
     as_json: AsJson = False,
+    gradebook: Annotated[
+        Path | None, _grading("BOOK.csv", "Print this gradebook, with a column filled in.")
+    ] = None,
+    column: Annotated[str | None, _grading("TITLE", "The assignment's column.")] = None,
+    roster: Annotated[Path | None, _grading("ROSTER.csv", "Who is in each team.")] = None,
+    first_points: Annotated[
+        float | None, _grading("X", "For first place (default: the points possible, or 100).")
+    ] = None,
+    last_points: Annotated[
+        float | None, _grading("X", "For last place (default: 60% of first place's).")
+    ] = None,
+    excluded_points: Annotated[
+        float | None, _grading("X", "For an excluded team (default: 0).")
+    ] = None,
 ) -> None:
+    points = {"first": first_points, "last": last_points, "excluded": excluded_points}
+    if gradebook:
+        if games or course or superseded or as_json:
+            raise InputError(
+                "--gradebook prints a gradebook. Leave out the flags of other exports."
+            )
+        if column is None:
+            raise InputError('Which column? Add, for example, --column "Project 1".')
+        _refuse_to_lose(gradebook, roster, out)
+        _deliver(Grading(file, gradebook, column, roster, **points), out)
+        return
+    if any(each is not None for each in (column, roster, *points.values())):
+        raise InputError(
+            "A column, a roster and points need a gradebook. Add --gradebook BOOK.csv."
+        )
     if course and (games or as_json):
         raise InputError("--course is a CSV of games already. Leave out --games and --json.")
     if superseded and not games:
@@ -53,6 +88,25 @@ def export(
             print(json.dumps(tables.Standings(results, head_to_head=False).to_dict()), file=sink)
         else:
             exports.write_standings(results, sink)
+
+
+def _refuse_to_lose(gradebook: Path, roster: Path | None, out: Path | None) -> None:
+    for path in (path for path in (gradebook, roster) if path and path.is_file()):
+        if os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno())):
+            emptied = " The shell has emptied it, so get it again." * (not path.stat().st_size)
+            raise InputError(
+                f"The output goes to {path}, which is also to be read.{emptied} "
+                "Use --out, which may name the gradebook itself."
+            )
+    if out and roster and out.resolve() == roster.resolve() != gradebook.resolve():
+        raise InputError(f"{out} is the roster, and would be lost. Name another file.")
+
+
+def _deliver(grading: Grading, out: Path | None) -> None:
+    with replacing(out, "wb") if out else nullcontext(sys.stdout.buffer) as sink:
+        sink.write(grading.to_bytes())
+        sink.flush()
+    print_blocks(grading.account(), console(stderr=True))
 
 
 def appeal(

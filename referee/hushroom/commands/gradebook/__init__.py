@@ -1,0 +1,1 @@
+"""`export --gradebook`: from overall ranks to points in a course system's own file."""
