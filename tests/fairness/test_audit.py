@@ -102,7 +102,7 @@ def test_a_learner_is_clean_and_a_timed_search_is_no_finding(tmp_path):
     assert verdicts["Searcher"].startswith("not-reproducible")
 
 
-def test_honest_bots_that_do_worse_alone_are_cleared_by_the_rematch(tmp_path):
+def test_honest_bots_that_do_worse_alone_are_cleared_by_the_experiment(tmp_path):
     out = play(tmp_path, CARDS, "cards.Bookkeeper", "cards.Unseeded", flags=("--games", 30))
     verdicts = audit(out)
     assert all(each.startswith("not-reproducible") for each in verdicts.values())

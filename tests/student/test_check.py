@@ -8,13 +8,10 @@ from functools import partial
 
 import pytest
 
-from hushroom.commands.check.checker import CheckOptions, check_bot
-from hushroom.commands.settings import read_flags
+from hushroom.commands.check.checker import check_bot
 from hushroom.games import Entrant
 from hushroom.games.chance import seat_seed
 from hushroom.games.registry import find_game
-from hushroom.isolation.workspace import open_workspace
-from hushroom.running.observer import Observer
 from tests.student.bots import card_bot, folder_bot, json_lines_bot, plain_bot, room_bot
 from tests.support import hushroom, hushroom_json, write
 
@@ -22,15 +19,8 @@ ROOM, CARDS = "escape", "guess-my-hand"
 PATIENT = {"move_time": 20}
 
 
-@pytest.fixture(scope="module")
-def check():
-    with open_workspace("auto") as workspace:
-
-        def run(bot, game, **limits):
-            settings = read_flags(PATIENT | limits, CheckOptions)
-            return check_bot(str(bot), find_game(game), settings, workspace, Observer())
-
-        yield run
+def check(bot, game, **limits):
+    return check_bot(str(bot), game, PATIENT | limits)
 
 
 def with_a_sibling(folder):
@@ -124,33 +114,33 @@ MISTAKES = {
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)
-def test_a_typical_mistake_is_found_with_its_remedy(check, tmp_path, mistake):
+def test_a_typical_mistake_is_found_with_its_remedy(tmp_path, mistake):
     game, make, message, remedy = MISTAKES[mistake]
     first = check(make(tmp_path), game).findings[0]
     assert message in first.message
     assert remedy in first.remedy
 
 
-def test_a_slow_import_stops_the_check_at_once(check, tmp_path):
+def test_a_slow_import_stops_the_check_at_once(tmp_path):
     report = check(card_bot(tmp_path, top="time.sleep(60)"), CARDS, startup_time=0.5)
     [finding] = report.findings
     assert "did not say hello" in finding.message and "import only" in finding.remedy
     assert report.decisions == 0
 
 
-def test_an_endless_move_is_waited_for_only_once(check, tmp_path):
+def test_an_endless_move_is_waited_for_only_once(tmp_path):
     report = check(room_bot(tmp_path, grab="time.sleep(60)"), ROOM, move_time=0.2, setup_time=0)
     [finding] = report.findings
     assert (finding.kind, report.decisions) == ("timeout", 1)
     assert "endless loop" in finding.remedy
 
 
-def test_a_missing_flush_is_told_from_a_slow_move(check, tmp_path):
+def test_a_missing_flush_is_told_from_a_slow_move(tmp_path):
     [finding] = check(json_lines_bot(tmp_path, "print(move)"), ROOM, move_time=0.5).findings
     assert "flush standard output" in finding.remedy
 
 
-def test_a_fault_that_only_happens_to_come_late_is_not_blamed_on_state(check, tmp_path):
+def test_a_fault_that_only_happens_to_come_late_is_not_blamed_on_state(tmp_path):
     bot = card_bot(
         tmp_path, expose=f"'' if self.seed == {seat_seed('check', 2, 0)} else turn.hand[0]"
     )
@@ -170,7 +160,7 @@ def test_a_fault_that_only_happens_to_come_late_is_not_blamed_on_state(check, tm
         ({"end": "1 / 0"}, "traceback", True),
     ],
 )
-def test_what_costs_no_move_is_only_a_warning(check, tmp_path, lines, warning, reproducible):
+def test_what_costs_no_move_is_only_a_warning(tmp_path, lines, warning, reproducible):
     report = check(card_bot(tmp_path, **lines), CARDS)
     assert report.findings == []
     assert [each.kind for each in report.warnings] == [warning]
@@ -209,7 +199,7 @@ def test_a_missing_path_is_bad_usage(tmp_path):
     assert "no file" in hushroom("check", tmp_path / "no.py", "--game", ROOM, status=2).stderr
 
 
-def test_start_up_is_given_as_the_clock_charged_it(check, tmp_path):
+def test_start_up_is_given_as_the_clock_charged_it(tmp_path):
     """It waits for a processor for longer than it is allowed to start in."""
     busy = """
         import os, subprocess, sys, time

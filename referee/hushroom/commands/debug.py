@@ -33,9 +33,7 @@ class Debugged(Result):
 
     def to_dict(self) -> dict[str, Any]:
         facts = {key: getattr(self, key) for key in ("game", "number", "seat", "requests")}
-        changes = [
-            {"number": game, **each._asdict()} for game, each in self.answers if each.differs
-        ]
+        changes = [{"number": n, **each._asdict()} for n, each in self.answers if each.differs]
         return facts | {"sent": len(self.answers), "changes": changes}
 
     def _blocks(self) -> Blocks:
@@ -80,8 +78,7 @@ def debug_seat(
                 "Run `hushroom check` on its bot."
             )
         life = _games_of_its_process(results, game, index)
-        games = life if earlier else [game]
-        recordings = [*map(results.recording, games)]
+        recordings = {each.id: results.recording(each) for each in (life if earlier else [game])}
         rules, conditions = results.game, results.conditions
     display, mode = Display(verbose=True, bar=False), "off" if bot == EXTERNAL else sandbox
     with (
@@ -90,10 +87,10 @@ def debug_seat(
     ):
         player, _ = prepare(bot, rules, workspace, display, External())
         reruns = run_one(pool, Rerun(player, conditions, recordings, index, echo=True))
-    answers = [(g.id, a) for g, rerun in zip(games, reruns, strict=False) for a in rerun.answers]
-    sent = (each.message for recording in recordings for each in recording.transcript(index))
+    answers = [(rerun.number, each) for rerun in reruns for each in rerun.answers]
+    sent = (each.message for game in recordings.values() for each in game.transcript(index))
     requests = sum(message["type"] == "act" for message in sent)
-    return Debugged(rules.name, game.id, index, requests, answers, len(life) - len(games))
+    return Debugged(rules.name, game.id, index, requests, answers, len(life) - len(recordings))
 
 
 def _games_of_its_process(results: Results, game: StoredGame, seat: int) -> list[StoredGame]:

@@ -1,14 +1,13 @@
 """A job that gives one seat its recorded games again, with nobody else at the table."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hushroom.match.conditions import Conditions
 from hushroom.match.match import judge
-from hushroom.match.record import Fault
 from hushroom.match.replay import DoesNotFit, Recording, Replay
-from hushroom.match.seat import Answer, Failure, Seat, Wrapper
+from hushroom.match.seat import Answer, Seat, Wrapper
 from hushroom.running.jobs import Worker
 from hushroom.seats.table import Player, Seating
 from hushroom_protocol import Message
@@ -35,18 +34,33 @@ class Comparison(NamedTuple):
 
 @dataclass
 class RerunGame:
+    number: int
+    seat: int
+    recorded_score: float | None
+    score: float | None = None
+    """The seat's, with its own `private_asks` and everything else as recorded."""
     answers: list[Comparison] = field(default_factory=list)
     """Up to the request at which the bot died, if it did."""
     died: bool = False
-    score: float | None = None
-    """The seat's, with its own `private_asks` and everything else as recorded."""
+    first_difference: int | None = None
+    """The first turn on which it did not repeat one of its `moves`."""
+
+    @property
+    def moves(self) -> list[Comparison]:
+        """The answers that were no fault in the recording."""
+        return [each for each in self.answers if not each.recorded_fault]
+
+    @property
+    def new_fault(self) -> str | None:
+        return next((each.fault for each in self.moves if each.fault), None)
 
 
 @dataclass(frozen=True)
 class Rerun:
     player: Player
     conditions: Conditions
-    recordings: Sequence[Recording]
+    recordings: Mapping[int, Recording]
+    """By the games' numbers, in the order of play."""
     seat: int
     echo: bool = False
     forgiving: bool = False
@@ -58,72 +72,63 @@ class Rerun:
 
     def run(self, worker: Worker) -> list[RerunGame]:
         games: list[RerunGame] = []
-        label = self.recordings[-1].setup.label(self.seat) if self.recordings else ""
-        with worker.table(Seating(self.conditions, [self.player], [label], self.echo)) as table:
-            for recording in self.recordings:
-                if recording.record.first_ids[self.seat] == 1:
+        labels = [each.setup.label(self.seat) for each in self.recordings.values()][:1]
+        with worker.table(Seating(self.conditions, [self.player], labels, self.echo)) as table:
+            for number, recording in self.recordings.items():
+                record = recording.record
+                if record.first_ids[self.seat] == 1:
                     table.clear()  # a bot that learns must forget just where it did
-                games.append(self._play(recording, table.fill([0], recording.record.deal)[0]))
-                deaths = sum(game.died for game in games)
-                if deaths > self.forgiving or self._is_settled(games[-1]):
+                games.append(game := RerunGame(number, self.seat, record.scores[self.seat]))
+                self._play(game, Replay(recording), table.fill([0], record.deal)[0])
+                if sum(each.died for each in games) > self.forgiving or self._is_settled(game):
                     break
         return games
 
-    def _play(self, recording: Recording, live: Seat) -> RerunGame:
-        replay = Replay(recording)
-        replay.seats[self.seat] = both = _Shadow(self, replay, live)
+    def _play(self, game: RerunGame, replay: Replay, live: Seat) -> None:
+        replay.seats[self.seat] = _Shadow(self, game, replay, live)
         try:
-            for _ in replay.steps():
-                if both.differed and self._is_settled(both.game):
-                    return both.game
+            if not any(self._is_settled(game) for _ in replay.steps()):
+                game.score = replay.state.outcome().scores[self.seat]
         except DoesNotFit:  # its private moves changed who acts
-            if not both.differed:
+            if game.first_difference is None:
                 raise
-        else:
-            both.game.score = replay.state.outcome().scores[self.seat]
-        return both.game
 
     def _is_settled(self, game: RerunGame) -> bool:
         """An audit has nothing more to learn once a move differs, unless it can be scored."""
-        can_stop = self.forgiving and not self.private_asks
-        return can_stop and any(each.differs and not each.recorded_fault for each in game.answers)
+        return self.forgiving and not self.private_asks and game.first_difference is not None
 
 
 class _Shadow(Wrapper):
     """A recorded seat, whose messages also go to a live one."""
 
-    def __init__(self, job: Rerun, replay: Replay, live: Seat) -> None:
+    def __init__(self, job: Rerun, game: RerunGame, replay: Replay, live: Seat) -> None:
         super().__init__(replay.seats[job.seat])
-        self.game = RerunGame()
-        self.differed = False
-        self._job, self._state, self._live = job, replay.state, live
+        self._job, self._game, self._state, self._live = job, game, replay.state, live
 
     def tell(self, message: Message) -> None:
         self._live.tell(message)
 
     def ask(self, request: Message, allowed_ms: int | None) -> None:
-        job, then = self._job, self.seat.answer()
+        job, game, then = self._job, self._game, self.seat.answer()
         self._answer = then
-        if job.forgiving and then.dead:
+        if then.dead if job.forgiving else game.died:
             return
-        if not self.game.died:
+        if not game.died:
             extra = job.forgiving and allowed_ms is not None
             self._live.ask(request, 2 * (allowed_ms or 0) + _SPARE_MS if extra else allowed_ms)
-        elif not job.forgiving:
-            return
         now = self._live.answer()
-        failure = judge(self._state, job.seat, now)
-        was_fault = isinstance(then.reply, Fault)
-        sides = *_side(then, judge(self._state, job.seat, then)), *_side(now, failure)
-        self.game.answers.append(both := Comparison(request["turn"], request["ask"], *sides))
-        self.game.died |= now.dead
-        self.differed |= both.differs and not was_fault
-        if request["ask"] in job.private_asks and not was_fault:
-            self._answer = then._replace(reply=now.reply)
+        both = Comparison(request["turn"], request["ask"], *self._side(then), *self._side(now))
+        game.answers.append(both)
+        game.died |= now.dead
+        if not both.recorded_fault:
+            if both.differs and game.first_difference is None:
+                game.first_difference = both.turn
+            if both.ask in job.private_asks:
+                self._answer = then._replace(reply=now.reply)
 
     def answer(self) -> Answer:
         return self._answer
 
-
-def _side(answer: Answer, failure: Failure | None) -> tuple[Any, str | None]:
-    return (None, failure.text) if failure else (answer.reply.move, None)  # type: ignore[union-attr]
+    def _side(self, answer: Answer) -> tuple[Any, str | None]:
+        failure = judge(self._state, self._job.seat, answer)
+        return (None, failure.text) if failure else (answer.reply.move, None)  # type: ignore[union-attr]

@@ -1,15 +1,14 @@
 """From a results file to a verdict on each team."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from hushroom.commands.audit.alone import Alone, play_alone
 from hushroom.commands.audit.evidence import chance_of_luck, gain_in_company, odds
-from hushroom.commands.audit.experiment import TIMING_GAIN, Conclusion, Experiment
-from hushroom.commands.audit.rescore import Mismatch, Rescore
+from hushroom.commands.audit.experiment import TIMING_GAIN, Conclusion, Experiment, lenient
+from hushroom.commands.audit.rescore import Luck, Mismatch, Rescore
 from hushroom.commands.audit.sample import Sample, samples_of, seats_of
+from hushroom.commands.progress import Display
 from hushroom.errors import InputError
 from hushroom.games.chance import commitment
 from hushroom.isolation.capacity import workers_that_fit
@@ -17,8 +16,8 @@ from hushroom.isolation.launch import Program
 from hushroom.isolation.workspace import Workspace
 from hushroom.match.record import EXTERNAL, IN_PROCESS
 from hushroom.results.reader import Results, Team
-from hushroom.running.observer import Observer
 from hushroom.running.pool import LocalPool, in_order
+from hushroom.running.rerun import Rerun, RerunGame
 from hushroom.submissions.build import build
 from hushroom.submissions.bundled import is_another_version
 from hushroom.submissions.snapshot import thaw
@@ -41,31 +40,17 @@ class Verdict(NamedTuple):
     bot: str | None
 
 
-class Replayed(NamedTuple):
-    sample: Sample
-    games_alone: list[Alone]
-
-    @property
-    def differing(self) -> list[Alone]:
-        return [alone for alone in self.games_alone if alone.first_difference]
-
-
 class Auditor:
     """Call `rescore` before `judge`."""
 
     def __init__(
-        self,
-        path: Path,
-        results: Results,
-        workspace: Workspace,
-        pool: LocalPool,
-        observer: Observer,
+        self, path: Path, results: Results, workspace: Workspace, pool: LocalPool, display: Display
     ) -> None:
         self.games_rescored = 0
         self.mismatches: list[Mismatch] = []
         self._path, self._results, self._workspace = path.resolve(), results, workspace
-        self._pool, self._observer = pool, observer
-        self._luck: dict[str, dict[int, float]] = defaultdict(dict)
+        self._pool, self._display = pool, display
+        self._luck: Luck = {}
         self._programs: dict[str, Program | str] = {
             EXTERNAL: "Its seats were launched by hand, so there is no program to replay.",
             IN_PROCESS: "It played in the referee's own process, so its code was not stored.",
@@ -82,34 +67,35 @@ class Auditor:
         starts = range(0, len(ids), _RESCORED_AT_ONCE)
         jobs = (Rescore(self._path, ids[start : start + _RESCORED_AT_ONCE]) for start in starts)
         for start, (found, _) in zip(starts, in_order(self._pool, jobs), strict=True):
-            self._observer.status(f"rescoring game {start + 1:,} of {len(ids):,}")
-            self.mismatches += found.mismatches
-            for team, deal, chance in found.luck:
-                self._luck[team].setdefault(deal, chance)  # two games on one deal share its luck
+            self._display.status(f"rescoring game {start + 1:,} of {len(ids):,}")
+            self.mismatches += (each for each in found if isinstance(each, Mismatch))
+            for luck in (each for each in found if not isinstance(each, Mismatch)):
+                for key, chance in luck.items():
+                    self._luck.setdefault(key, chance)  # two games on one deal share its luck
         self.games_rescored = len(ids)
 
     def judge(self, team: Team, games: int | None) -> Verdict:
-        self._observer.status(f"replaying {team.team}")
-        damaged = {mismatch.game for mismatch in self.mismatches}
-        program = self._program(str(team.bot))
+        self._display.status(f"replaying {team.team}")
+        program, reruns = self._program(str(team.bot)), []
         if team.bot in self._other_versions:
             program = _OTHER_VERSION
-        replays = []
         if isinstance(program, Program):
+            damaged = {mismatch.game for mismatch in self.mismatches}
             samples = samples_of(self._results, team.team, games, damaged)
-            replays = [self._replay(sample, program) for sample in samples]
-        evidence = [program] if isinstance(program, str) else self._describe(replays)
-        luck = chance_of_luck(self._luck[team.team].values())
+            reruns = [(sample, self._rerun(sample, program)) for sample in samples]
+        every_game = [game for _, own in reruns for game in own]
+        evidence = [program] if isinstance(program, str) else self._describe(every_game)
+        luck = chance_of_luck([p for (name, _), p in self._luck.items() if name == team.team])
         if luck < IMPOSSIBLE_LUCK:
             sentence = f"It knew more than any strategy could from its messages ({odds(luck)})."
             return Verdict(team.team, "suspect", [sentence, *evidence], team.bot)
-        differing = [replay for replay in replays if replay.differing]
-        if not differing and any(alone.moves for replay in replays for alone in replay.games_alone):
+        if not _differing(every_game) and any(game.moves for game in every_game):
             return Verdict(team.team, "clean", evidence, team.bot)
-        for conclusion in filter(None, map(self._follow_up, differing)):
-            evidence.append(conclusion.sentence)
-            if conclusion.gained:
-                return Verdict(team.team, "suspect", evidence, team.bot)
+        for sample, own in reruns:
+            if _differing(own) and (conclusion := self._follow_up(sample, own)):
+                evidence.append(conclusion.sentence)
+                if conclusion.gained:
+                    return Verdict(team.team, "suspect", evidence, team.bot)
         return Verdict(team.team, "not-reproducible", evidence, team.bot)
 
     def _program(self, bot: str) -> Program | str:
@@ -127,63 +113,65 @@ class Auditor:
                 self._programs[bot] = f"It cannot be replayed here. {problem.reason}"
         return self._programs[bot]
 
-    def _replay(self, sample: Sample, program: Program) -> Replayed:
-        return Replayed(sample, [*play_alone(self._results, sample, program, self._pool)])
+    def _rerun(self, sample: Sample, program: Program) -> list[RerunGame]:
+        results, jobs = self._results, []
+        conditions, asks = lenient(results.conditions), results.game.private_asks
+        stored = {each: results.recording(results.stored_game(each)) for each in sample.game_ids}
+        for seat in sample.seats:
+            own = {each: game for each, game in stored.items() if game.record.first_ids[seat]}
+            jobs.append(Rerun(program, conditions, own, seat, forgiving=True, private_asks=asks))
+        return [game for games, _ in in_order(self._pool, jobs) for game in games]
 
-    def _describe(self, replays: Sequence[Replayed]) -> list[str]:
+    def _describe(self, reruns: Sequence[RerunGame]) -> list[str]:
         game = self._results.game
-        games_alone = [alone for replay in replays for alone in replay.games_alone]
-        differing = [alone for replay in replays for alone in replay.differing]
-        moves = sum(alone.moves for alone in games_alone)
-        if not moves:
+        if not (moves := sum(len(each.moves) for each in reruns)):
             return ["It made no move that could be replayed."]
-        if not differing:
-            games = counted(len({alone.game for alone in games_alone}), "game")
+        if not (differing := _differing(reruns)):
+            games = counted(len({each.number for each in reruns}), "game")
             return [f"Replayed alone, its seats repeated {counted(moves, 'move')} in {games}."]
-        first = min(differing, key=lambda alone: (alone.game, alone.first_difference))
+        first = min(differing, key=lambda each: (each.number, each.first_difference))
         sentences = [
             f"Replayed alone, it played differently, first as {game.seat_name(first.seat)} "
-            f"in game {first.game}, on turn {first.first_difference}."
+            f"in game {first.number}, on turn {first.first_difference}."
         ]
         if game.private_asks:
-            gain = gain_in_company(games_alone, game.lower_is_better)
+            gain = gain_in_company(reruns, game.lower_is_better)
             if gain.open_mean or gain.shut_mean:
                 sentences.append(
                     f"It scored {gain.open_mean:.1f} at the table, and {gain.shut_mean:.1f} with "
                     f"the moves that it made alone ({odds(gain.p_value)})."
                 )
-        if failure := next((alone.failure for alone in games_alone if alone.failure), None):
+        if failure := next(filter(None, (each.new_fault for each in reruns)), None):
             sentences.append(f"Alone, it had a fault that it did not have at the table: {failure}")
         return sentences
 
-    def _follow_up(self, replay: Replayed) -> Conclusion | None:
+    def _follow_up(self, sample: Sample, reruns: Sequence[RerunGame]) -> Conclusion | None:
         """Find out whether moves that could not be repeated brought a gain."""
-        game, (team, batch, game_ids, _) = self._results.game, replay.sample
+        game, (team, batch, game_ids, _) = self._results.game, sample
         stored = map(self._results.stored_game, game_ids)
         if all(each.record.outcome in game.failed_outcomes for each in stored):
             return None
-        gain = gain_in_company(replay.games_alone, game.lower_is_better)
+        gain = gain_in_company(reruns, game.lower_is_better)
         if game.private_asks and not gain.exceeds(TIMING_GAIN, WORTH_AN_EXPERIMENT):
             return None
         newly_sandboxed = self._sandboxed and batch.isolation != "sandbox"
-        if newly_sandboxed and all(alone.failure for alone in replay.games_alone):
+        if newly_sandboxed and all(each.new_fault for each in reruns):
             return Conclusion(
                 False,
                 "It played without the sandbox and fails in one, so it may only want a file from "
                 "outside its folder. Read its code, or play again with --sandbox required.",
             )
-        self._observer.status(f"playing {' and '.join(batch.lineup.teams)} again")
-        experiment = self._experiment(replay.sample)
+        self._display.status(f"playing {' and '.join(batch.lineup.teams)} again")
+        experiment = self._experiment(sample)
         if isinstance(experiment, str):
             return Conclusion(False, f"Its lineup cannot be played again: {experiment}")
         conclusion = experiment.judge(team, newly_sandboxed=newly_sandboxed)
-        if conclusion.gained and not game.private_asks and (others := self._accomplices(replay)):
+        if conclusion.gained and not game.private_asks and (others := self._accomplices(sample)):
             doubt = f"The gain may be due to {' or '.join(others)}, so no team is blamed."
             return Conclusion(False, f"{conclusion.sentence} {doubt}")
         if not conclusion.gained and not self._sandboxed:
-            return Conclusion(
-                False, f"{conclusion.sentence} Other channels need a sandbox to test."
-            )
+            doubt = "Other channels need a sandbox to test."
+            return Conclusion(False, f"{conclusion.sentence} {doubt}")
         return conclusion
 
     def _experiment(self, sample: Sample) -> Experiment | str:
@@ -201,15 +189,18 @@ class Auditor:
             self._experiments[key] = Experiment(self._results, sample, ready, self._pool)
         return self._experiments[key]
 
-    def _accomplices(self, replay: Replayed) -> list[str]:
+    def _accomplices(self, sample: Sample) -> list[str]:
         """Other programs in the lineup whose moves cannot be repeated either."""
-        sample, batch = replay.sample, replay.sample.batch
+        batch, others = sample.batch, []
         bots = dict(zip(batch.lineup.teams, batch.bots, strict=True))
-        others = []
         for team, bot in bots.items():
             program = self._program(bot)
             if bot != bots[sample.team] and isinstance(program, Program):
                 theirs = sample._replace(team=team, seats=seats_of(self._results, batch, team))
-                if self._replay(theirs, program).differing:
+                if _differing(self._rerun(theirs, program)):
                     others.append(team)
         return others
+
+
+def _differing(reruns: Sequence[RerunGame]) -> list[RerunGame]:
+    return [game for game in reruns if game.first_difference is not None]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scipy import special
 
-from hushroom.commands.audit.alone import Alone
+from hushroom.running.rerun import RerunGame
 
 
 class Gain(NamedTuple):
@@ -32,14 +32,14 @@ def chance_of_luck(chances: Collection[float]) -> float:
     return float(special.chdtrc(2 * len(chances), -2 * sum(map(log, chances)))) if chances else 1.0
 
 
-def gain_in_company(games_alone: Iterable[Alone], lower_is_better: bool) -> Gain:
+def gain_in_company(reruns: Iterable[RerunGame], lower_is_better: bool) -> Gain:
     """A paired t-test by game. The seats of a team each add what they lose when alone."""
     recorded: dict[int, float] = {}
     change: dict[int, float] = defaultdict(float)
-    for alone in games_alone:
-        if alone.recorded is not None and alone.replayed is not None:
-            recorded[alone.game] = alone.recorded
-            change[alone.game] += alone.replayed - alone.recorded
+    for game in reruns:
+        if game.recorded_score is not None and game.score is not None:
+            recorded[game.number] = game.recorded_score
+            change[game.number] += game.score - game.recorded_score
     if len(recorded) < 2:
         return NO_GAIN
     gains = [each if lower_is_better else -each for each in change.values()]

@@ -1,18 +1,19 @@
 """Playing a lineup again on new deals, to see whether a team's score needs a side channel.
 
-A replay alone can wrong an honest bot, whose own choices, pondering or search come out differently
+A rerun can wrong an honest bot, whose own choices, pondering or search come out differently
 there. So it only says where to look, and the proof is a live experiment.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from hushroom.commands.audit.alone import lenient
 from hushroom.commands.audit.evidence import Gain, gain_between, odds
 from hushroom.commands.audit.paced import PacedBatch, PacedGame
-from hushroom.commands.audit.sample import Sample
+from hushroom.commands.audit.sample import Sample, had_fresh_processes
 from hushroom.games.chance import Chance
 from hushroom.isolation.launch import Program
+from hushroom.match.conditions import Conditions
 from hushroom.match.match import Setup
 from hushroom.match.record import GameRecord, side_scores
 from hushroom.results.reader import Results
@@ -35,6 +36,15 @@ class Conclusion(NamedTuple):
     sentence: str
 
 
+def lenient(conditions: Conditions) -> Conditions:
+    """An audit's machine may be slower, and it leaves seats other gaps between their moves."""
+    return replace(
+        conditions,
+        startup_time=3 * conditions.startup_time,
+        out_of_turn_time=100 * conditions.out_of_turn_time,
+    )
+
+
 class Experiment:
     """One lineup's new games. They serve every team in it."""
 
@@ -43,8 +53,6 @@ class Experiment:
     ) -> None:
         self._results, self._programs, self._pool = results, programs, pool
         self._lineup = sample.batch.lineup
-        self._lower_is_better = results.game.lower_is_better
-        self._fresh = results.game.fresh_processes and results.meta("kind") == "competition"
         stored = [results.stored_game(game_id) for game_id in sample.game_ids]
         self._most_steps = 3 * max(sum(1 for _ in game.record.steps()) for game in stored) + 10
         # A bot that learns is compared only as far into its batch as the new games go.
@@ -80,16 +88,16 @@ class Experiment:
         jobs = []
         for table in range(TABLES):
             setup = Setup(results.game.name, self._lineup, f"{seed}-{table}", conditions)
-            batch = Batch(setup, self._programs, deals, self._fresh)
+            batch = Batch(setup, self._programs, deals, had_fresh_processes(results))
             jobs.append(PacedBatch(batch, evened[table::TABLES], self._most_steps))
         self._runs += [run for run, _ in in_order(self._pool, jobs)]
 
     def _timing_gain(self, team: str) -> Gain:
         natural, evened = (
-            self._scores(team, (g.record for run in self._runs for g in run if g.evened is kind))
+            [game.record for run in self._runs for game in run if game.evened is kind]
             for kind in (False, True)
         )
-        return gain_between(natural, evened, self._lower_is_better)
+        return self._gain(team, natural, evened)
 
     def _timing_sentence(self, gain: Gain) -> str:
         return (
@@ -116,20 +124,20 @@ class Experiment:
         before, now = _mean_us(self._stored, side), _mean_us(records, side)
         if before > _SEARCH_US and now < _STARVED_SHARE * before:
             return None  # a search that a busy machine cut short
-        stored = self._scores(team, self._stored)
         # Every process must do worse, or it may only be that the stored one began luckily.
-        for run in runs:
-            gain = gain_between(stored, self._scores(team, run), self._lower_is_better)
-            if gain.share < SANDBOX_GAIN:
-                return None
-        return gain_between(stored, self._scores(team, records), self._lower_is_better)
+        if any(self._gain(team, self._stored, run).share < SANDBOX_GAIN for run in runs):
+            return None
+        return self._gain(team, self._stored, records)
 
     def _faulted(self, record: GameRecord, side: int) -> bool:
         return any(self._lineup.sides[fault.seat] == side for fault in record.faults)
 
-    def _scores(self, team: str, records: Iterable[GameRecord]) -> list[float]:
-        scores = (side_scores(self._lineup, record.scores)[team] for record in records)
-        return [score for score in scores if score is not None]
+    def _gain(self, team: str, opened: Iterable[GameRecord], shut: Iterable[GameRecord]) -> Gain:
+        def scores(records: Iterable[GameRecord]) -> list[float]:
+            found = (side_scores(self._lineup, record.scores)[team] for record in records)
+            return [score for score in found if score is not None]
+
+        return gain_between(scores(opened), scores(shut), self._results.game.lower_is_better)
 
 
 def _mean_us(records: Sequence[GameRecord], side: int) -> float:

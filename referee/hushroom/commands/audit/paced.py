@@ -2,11 +2,11 @@
 
 import time
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hushroom.match.match import Match, Step, play
+from hushroom.match.match import Match, play
 from hushroom.match.record import GameRecord
 from hushroom.running.jobs import Batch, Worker
 
@@ -35,7 +35,9 @@ class PacedBatch:
         with worker.table(self.batch.seating()) as table:
             for deal, evened in zip(self.batch.deals, [None, *self.evened], strict=True):
                 match = Match(self.batch.setup, deal)
-                for step, seconds in _timed(play(match, table.fill(match.players(), deal))):
+                seats, began = table.fill(match.players(), deal), time.monotonic()
+                for step in play(match, seats):
+                    seconds = time.monotonic() - began
                     alike = lengths[tuple(step.moves), match.state.turn == 1]  # that has set-up
                     if evened and alike:
                         slowest = sorted(alike)[int(_SHARE_COVERED * len(alike))]
@@ -43,14 +45,8 @@ class PacedBatch:
                     alike.append(seconds)
                     if step.number == self.most_steps:
                         match.state.stop()
+                    began = time.monotonic()
                 games.append(PacedGame(evened, match.record()))
                 if self.batch.fresh_processes:
                     table.clear()
         return games
-
-
-def _timed(steps: Iterator[Step]) -> Iterator[tuple[Step, float]]:
-    began = time.monotonic()
-    for step in steps:
-        yield step, time.monotonic() - began
-        began = time.monotonic()

@@ -23,17 +23,8 @@ class Mismatch(NamedTuple):
     problem: str
 
 
-class Luck(NamedTuple):
-    """No honest team plays one game this well with a greater chance."""
-
-    team: str
-    deal: int
-    chance: float
-
-
-class Rescored(NamedTuple):
-    mismatches: list[Mismatch]
-    luck: list[Luck]
+Luck = dict[tuple[str, int], float]
+"""By team and deal. No honest team plays one game this well with a greater chance."""
 
 
 @dataclass(frozen=True)
@@ -41,38 +32,38 @@ class Rescore:
     path: Path
     game_ids: Sequence[int]
 
-    def run(self, worker: Worker) -> Rescored:
-        found = Rescored([], [])
+    def run(self, worker: Worker) -> list[Luck | Mismatch]:
         with open_results(self.path) as results:
-            for game_id in self.game_ids:
-                try:
-                    found.luck.extend(_rescore(results, game_id))
-                except DoesNotFit as difference:
-                    found.mismatches.append(Mismatch(game_id, str(difference)))
-                except InputError:
-                    found.mismatches.append(Mismatch(game_id, "its moves are missing"))
-                except _DAMAGE:
-                    found.mismatches.append(Mismatch(game_id, "its record is damaged"))
-        return found
+            return [_rescore(results, game_id) for game_id in self.game_ids]
 
 
-def _rescore(results: Results, game_id: int) -> list[Luck]:
-    game = results.stored_game(game_id)
+def _rescore(results: Results, game_id: int) -> Luck | Mismatch:
+    try:
+        return _check_game(results, results.stored_game(game_id))
+    except DoesNotFit as difference:
+        return Mismatch(game_id, str(difference))
+    except InputError:
+        return Mismatch(game_id, "its moves are missing")
+    except _DAMAGE:
+        return Mismatch(game_id, "its record is damaged")
+
+
+def _check_game(results: Results, game: StoredGame) -> Luck:
     replay, lineup = Replay(results.recording(game)), game.lineup
     luckiest = _check_moves(replay, game)
     outcome = replay.state.outcome()
     for what, stored, rescored in (
         ("outcome", game.record.outcome, outcome.name),
         ("seats' scores", list(game.record.scores), list(outcome.scores)),
-        ("teams' scores", team_scores(results, game_id), side_scores(lineup, outcome.scores)),
+        ("teams' scores", team_scores(results, game.id), side_scores(lineup, outcome.scores)),
     ):
         if stored != rescored:
             raise DoesNotFit(f"the file has the {what} {stored}, but its moves give {rescored}")
-    return [
-        Luck(team, game.record.deal, min(1.0, chance * lineup.sides.count(side)))
+    return {
+        (team, game.record.deal): min(1.0, chance * lineup.sides.count(side))
         for side, (team, chance) in enumerate(zip(lineup.teams, luckiest, strict=True))
         if game.batch.current
-    ]
+    }
 
 
 def _check_moves(replay: Replay, game: StoredGame) -> list[float]:

@@ -46,6 +46,10 @@ def seats_of(results: Results, batch: StoredBatch, team: str) -> list[int]:
     return chance.shuffled(batch.lineup.seats_of(team))[:MOST_SEATS]
 
 
+def had_fresh_processes(results: Results) -> bool:
+    return results.game.fresh_processes and results.meta("kind") == "competition"
+
+
 def _first_games(
     results: Results,
     team: str,
@@ -55,7 +59,7 @@ def _first_games(
     damaged: Collection[int | None],
 ) -> list[int]:
     share = seats / len(batches[0].lineup.seats_of(team))
-    launches = seats * (results.game.fresh_processes and results.meta("kind") == "competition")
+    launches = seats * had_fresh_processes(results)
     chosen: list[int] = []
     seconds = 0.0
     for batch in batches:

@@ -4,12 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from hushroom.commands.check.report import Finding, Report
 from hushroom.commands.check.twists import Twist
 from hushroom.games import Game
 from hushroom.match.seat import Failure
-from hushroom.submissions.shadows import blame
-from hushroom.submissions.snapshot import Snapshot
 from hushroom_protocol import FAULT_KINDS
 
 SLOW_START = (
@@ -99,16 +96,6 @@ def remedy_for(game: Game, failure: Failure, output: str, left_behind: Sequence[
     own = game.remedies if _broke_a_rule(failure) else _REMEDIES
     found = (text for pattern, text in own.items() if re.search(pattern, evidence))
     return next(found, _ANY_ILLEGAL_MOVE)
-
-
-def in_view_of_its_files(report: Report, snapshot: Snapshot) -> Report:
-    """Name a file that was mistaken for a standard module, and each key that was ignored."""
-    for finding in report.findings:
-        if cause := blame(snapshot, f"{finding.message}\n{finding.output}"):
-            finding.remedy = cause
-    remedy = "It is ignored. Correct it, or remove it."
-    report.warnings += [Finding("unknown-key", text, remedy) for text in snapshot.manifest.warnings]
-    return report
 
 
 def hand_in_a_folder(names: Sequence[str]) -> str:

@@ -1,32 +1,38 @@
 """The steps of a check: build, launch, play each case, and play some games over again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from hushroom.commands.check import advice
 from hushroom.commands.check.report import CaseResult, Decision, Finding, Report
 from hushroom.commands.check.twists import PATIENCE_SECONDS, Reply, Twist, TwistedBatch, TwistedGame
-from hushroom.commands.settings import RunOptions, Settings
+from hushroom.commands.progress import Display
+from hushroom.commands.settings import Flags, RunOptions, Settings, read_flags
+from hushroom.commands.workspace import open_workspace_for
 from hushroom.games import Case, Entrant, Game
+from hushroom.games.registry import find_game
 from hushroom.games.settings import setting
 from hushroom.isolation.launch import Program
 from hushroom.isolation.workspace import Workspace
 from hushroom.match.match import Setup
 from hushroom.match.replay import Recording
+from hushroom.match.seat import Failure
 from hushroom.running.jobs import Launch
 from hushroom.running.observer import Observer
 from hushroom.running.pool import LocalPool, run_one
 from hushroom.running.rerun import Rerun
 from hushroom.submissions.build import build
 from hushroom.submissions.bundled import bundled_names
+from hushroom.submissions.shadows import blame
 from hushroom.submissions.snapshot import Snapshot, snapshot_of
 from hushroom.submissions.unusable import Unusable
 from hushroom.text import sentence
 
 _NEAR_A_LIMIT = 0.5
 _TWISTS = (Twist.SUBSTITUTED_MOVE, Twist.UNKNOWN_KEY, Twist.UNKNOWN_TYPE)
-_UNUSABLE = "Mend that first: a competition would exclude this bot."
+_CORRECT_ONLY = "Correct `only`, or remove it."
+_MEND = "Mend that first: a competition would exclude this bot."
 
 
 @dataclass(frozen=True)
@@ -36,25 +42,34 @@ class CheckOptions(RunOptions):
     workers: int | None = setting(None, "has no effect: cases are played one at a time", 1)
 
 
-def check_bot(
-    bot: str, game: Game, settings: Settings[CheckOptions], workspace: Workspace, observer: Observer
-) -> Report:
-    observer.status(f"building {bot}")
-    try:
-        snapshot = snapshot_of(bot, game, workspace, alone=True)
-        program = build(snapshot, workspace)
-    except Unusable as problem:
-        if bot not in bundled_names(game.name) and not (bot and Path(bot).exists()):
-            raise
-        return Report([Finding("build", problem.reason, _UNUSABLE, output=problem.output.rstrip())])
-    cases = game.check_cases(Entrant("bot", snapshot.manifest.only))
-    if not cases:
-        message = f"The `only` of its bot.toml rules out every case of {game.title}."
-        return Report([Finding("build", message, "Correct `only`, or remove it.")])
-    left_behind = _left_behind(bot, snapshot, game, workspace)
-    with LocalPool(workspace, 1) as pool:
-        report = _Checker(program, game, settings, left_behind, pool, observer).check(cases)
-    return advice.in_view_of_its_files(report, snapshot)
+def check_bot(bot: str, game_name: str, flags: Flags) -> Report:
+    game, settings = find_game(game_name), read_flags(flags, CheckOptions)
+    with (
+        Display() as display,
+        open_workspace_for(settings.options.sandbox, display) as workspace,
+        LocalPool(workspace, 1) as pool,
+    ):
+        facts = game.name, str(settings.options.seed), workspace.isolation.name
+        report = Report(bot, settings.conditions.startup_time, *facts)
+        display.status(f"building {bot}")
+        try:
+            snapshot = snapshot_of(bot, game, workspace, alone=True)
+            program = build(snapshot, workspace)
+        except Unusable as problem:
+            if bot not in bundled_names(game.name) and not (bot and Path(bot).exists()):
+                raise
+            finding = Finding("build", problem.reason, _MEND, output=problem.output.rstrip())
+            return replace(report, findings=[finding])
+        if not (cases := game.check_cases(Entrant("bot", snapshot.manifest.only))):
+            message = f"The `only` of its bot.toml rules out every case of {game.title}."
+            return replace(report, findings=[Finding("build", message, _CORRECT_ONLY)])
+        left_behind = _left_behind(bot, snapshot, game, workspace)
+        _Checker(report, program, game, settings, left_behind, pool, display).check(cases)
+        for each in report.findings:
+            each.remedy = blame(snapshot, f"{each.message}\n{each.output}") or each.remedy
+    remedy = "It is ignored. Correct it, or remove it."
+    report.warnings += [Finding("unknown-key", text, remedy) for text in snapshot.manifest.warnings]
+    return report
 
 
 def _left_behind(bot: str, alone: Snapshot, game: Game, workspace: Workspace) -> list[str]:
@@ -68,24 +83,22 @@ def _left_behind(bot: str, alone: Snapshot, game: Game, workspace: Workspace) ->
 
 @dataclass
 class _Checker:
+    report: Report
     program: Program
     game: Game
     settings: Settings[CheckOptions]
     left_behind: Sequence[str]
     pool: LocalPool
     observer: Observer
+    _groups: dict[tuple[str, Twist], Finding] = field(default_factory=dict)
+    _histories: list[list[Recording]] = field(default_factory=list)
+    """Of one process, up to each ordinary game."""
 
-    def __post_init__(self) -> None:
-        self._report = Report()
-        self._groups: dict[tuple[str, Twist], Finding] = {}
-        self._warnings: dict[str, Finding] = {}
-        self._histories: list[list[Recording]] = []  # of one process, up to each ordinary game
-
-    def check(self, cases: Sequence[Case]) -> Report:
-        report = self._report
+    def check(self, cases: Sequence[Case]) -> None:
+        report = self.report
         report.cases = [CaseResult(case.title) for case in cases]
         if not self._starts():
-            return report
+            return
         for case, result in zip(cases, report.cases, strict=True):
             if any(finding.kind == "timeout" for finding in report.findings):
                 break  # every further case would wait for the clock again
@@ -96,25 +109,25 @@ class _Checker:
             if self.left_behind:
                 message = "It names files that lie beside it, though it played without them."
                 self._warn("files", message, advice.hand_in_a_folder(self.left_behind))
-        report.warnings = [*self._warnings.values()]
-        return report
 
-    def _warn(
-        self, kind: str, message: str, remedy: str, where: str = "", output: str = ""
-    ) -> None:
-        self._warnings.setdefault(kind, Finding(kind, message, remedy, where, output=output))
+    def _warn(self, kind: str, text: str, remedy: str, where: str = "", output: str = "") -> None:
+        if all(each.kind != kind for each in self.report.warnings):
+            self.report.warnings.append(Finding(kind, text, remedy, where, output=output))
+
+    def _add_finding(self, failure: Failure, log: str, where: str) -> Finding:
+        output = advice.explaining_output(failure, log)
+        remedy = advice.remedy_for(self.game, failure, output, self.left_behind)
+        message = sentence(f"It {failure.text}")
+        self.report.findings.append(Finding(failure.kind, message, remedy, where, output=output))
+        return self.report.findings[-1]
 
     def _starts(self) -> bool:
         self.observer.status("launching it")
         launched = run_one(self.pool, Launch(self.program, self.settings.conditions))
-        if failure := launched.failure:
-            output = advice.explaining_output(failure, launched.output)
-            remedy = advice.remedy_for(self.game, failure, output, self.left_behind)
-            message = sentence(f"It {failure.text}")
-            finding = Finding(failure.kind, message, remedy, "launch", output=output)
-            self._report.findings.append(finding)
+        if launched.failure:
+            self._add_finding(launched.failure, launched.output, "launch")
             return False
-        self._report.startup_seconds = launched.seconds
+        self.report.startup_seconds = launched.seconds
         if launched.seconds > _NEAR_A_LIMIT * (allowed := self.settings.conditions.startup_time):
             message = f"It took {launched.seconds:.1f} s to start, of the {allowed:g} s allowed."
             self._warn("slow-start", message, advice.SLOW_START)
@@ -157,29 +170,26 @@ class _Checker:
     ) -> None:
         for reply, failure in ((each, each.failure) for each in played.replies if each.failure):
             key = advice.likeness(self.game, failure), twist
-            if key not in self._groups:
-                output = advice.explaining_output(failure, outputs.get(reply.seat, ""))
-                remedy = advice.remedy_for(self.game, failure, output, self.left_behind)
-                remedy = f"{advice.TWISTS[twist]}\n{remedy}" if twist in advice.TWISTS else remedy
-                message, where = sentence(f"It {failure.text}"), self._where(case, played, reply)
-                self._groups[key] = Finding(failure.kind, message, remedy, where, 0, [], output)
-                self._report.findings.append(self._groups[key])
-            finding = self._groups[key]
-            finding.count += 1
+            if finding := self._groups.get(key):
+                finding.count += 1
+            else:
+                log, where = outputs.get(reply.seat, ""), self._where(case, played, reply)
+                finding = self._groups[key] = self._add_finding(failure, log, where)
+                if twist in advice.TWISTS:
+                    finding.remedy = f"{advice.TWISTS[twist]}\n{finding.remedy}"
             finding.cases += [] if case.title in finding.cases else [case.title]
 
     def _time(self, case: Case, played: TwistedGame) -> None:
-        report, failed = self._report, played.failed
+        report, failed = self.report, played.failed
         report.decisions += len(played.replies)
         for reply in played.replies:
             seconds, allowed = reply.seconds, reply.allowed_seconds
+            where = self._where(case, played, reply)
             if report.slowest_decision is None or seconds > report.slowest_decision.seconds:
-                report.slowest_decision = Decision(
-                    seconds, allowed, self._where(case, played, reply)
-                )
+                report.slowest_decision = Decision(seconds, allowed, where)
             if _NEAR_A_LIMIT * allowed < seconds < allowed and not failed:
                 message = f"A move took {seconds:.2f} s, of the {allowed:g} s allowed."
-                self._warn("slow-move", message, advice.SLOW_MOVE, self._where(case, played, reply))
+                self._warn("slow-move", message, advice.SLOW_MOVE, where)
 
     def _where(self, case: Case, played: TwistedGame, reply: Reply) -> str:
         seat = self.game.seat_name(reply.seat)
@@ -199,11 +209,11 @@ class _Checker:
                 self._warn("carried-state", *advice.CARRIED_STATE)
         if not reproducible:
             self._warn("not-reproducible", *advice.NOT_REPRODUCIBLE)
-        self._report.reproducible = reproducible
+        self.report.reproducible = reproducible
 
     def _repeats(self, games: Sequence[Recording]) -> bool:
         # Numbered afresh, as they would be for a new process.
         ids = [min(each, 1) for each in games[0].record.first_ids]
         games = [games[0]._replace(record=replace(games[0].record, first_ids=ids)), *games[1:]]
-        job = Rerun(self.program, self.settings.conditions, games, ids.index(1))
+        job = Rerun(self.program, self.settings.conditions, dict(enumerate(games)), ids.index(1))
         return not any(each.differs for game in run_one(self.pool, job) for each in game.answers)
