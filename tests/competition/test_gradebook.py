@@ -42,7 +42,8 @@ def grade(tmp_path_factory):
     folder = tmp_path_factory.mktemp("grades")
     with open_store(file := folder / "r.hushroom") as store:
         store.begin("competition", "escape", "seed", {})
-        store.set_field([*map(Team, RANKS), Team("broken", exclusion="It crashed.")], {}, [], [])
+        broken = Team("broken", source="owls_999_901_bot.py", exclusion="It crashed.")
+        store.set_field([*map(Team, RANKS), broken], {}, [], [])
     rows = [Standing(team, rank) for team, rank in RANKS.items()]
     tables = [DivisionTable(StoredDivision("all", "All", {}, True, []), rows)]
 
@@ -188,6 +189,16 @@ def test_a_student_in_doubt_is_listed_and_not_graded(grade, roster, doubt):
     filled, said = grade(BLANK, {"red": IN_CANVAS["red"]}, roster)
     assert filled.decode() == CANVAS.format(12.5, "", "", "", "")
     assert doubt in said and "went to nobody:\n  blue\n  green\n  broken" in said
+
+
+def test_without_members_the_name_of_a_canvas_upload_gives_the_id(grade):
+    filled, said = grade("ID,Project 1\n999,\n901,\n", {})
+    assert filled == b"ID,Project 1\n999,0\n901,\n" and "states no points possible" in said
+
+
+def test_names_that_differ_only_in_a_vowel_sign_are_two_names(grade):
+    filled, _ = grade("Name,Project 1\nराम,\nरमा,\n", {}, "Team,Name\nred,रमा\n")
+    assert filled.decode() == "Name,Project 1\nराम,\nरमा,100\n"
 
 
 def test_the_scale_can_be_set_and_an_excuse_stands(grade):

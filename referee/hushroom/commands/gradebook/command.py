@@ -12,8 +12,10 @@ from hushroom.commands.result import Blocks
 from hushroom.commands.terminal import Grid, Line
 from hushroom.errors import InputError
 from hushroom.results.overall import overall
-from hushroom.results.reader import open_results
+from hushroom.results.reader import Results, open_results
 from hushroom.results.standings import standings
+from hushroom.submissions.downloads import canvas
+from hushroom.submissions.submission import Member
 from hushroom.text import counted, one_line
 
 _NOT_TO_BE_GRADED = ("EX", "N/A")  # Canvas's marks for excused, and for not assigned
@@ -35,9 +37,9 @@ class Grading:
     ) -> None:
         self._read_results(file)
         self._book = book = Gradebook(gradebook, column)
-        if first is None:
-            first = book.points_possible() or USUAL_POINTS
-        self._scale = scale_from(first, last, excluded)
+        first = book.points_possible() if first is None else first
+        self._is_out_of_usual = first is None
+        self._scale = scale_from(USUAL_POINTS if first is None else first, last, excluded)
         ranks = {row.team: row.rank for row in self._overall.rows}
         teams = dict.fromkeys([*ranks, *self._entrants])
         self.points = {team: self._scale.points(ranks.get(team), len(ranks)) for team in teams}
@@ -72,6 +74,9 @@ class Grading:
         yield Grid(book.heading, ["rank", "team", "points", "students"], rows, [1, 3])
         first, last = map(book.written, scale[:2])
         yield Line(f"Points fall in equal steps, from {first} for first to {last} for last.", "dim")
+        if self._is_out_of_usual:
+            text = "The gradebook states no points possible. --first-points sets another number."
+            yield Line(text, "yellow")
         unplaced = [s for s in book.directory.students if s not in matching.team_of]
         changed = [
             f"{student} had {before}"
@@ -105,7 +110,7 @@ class Grading:
                     "or run it again."
                 )
             tables = standings(results)
-            self._overall, self._members = overall(results, tables), results.meta("members", {})
+            self._overall, self._members = overall(results, tables), _members(results)
             self._entrants = [team.team for team in results.teams() if team.role == "entrant"]
         if not self._overall.rows:
             raise InputError(f"{file} ranks nobody. `hushroom standings` shows what it holds.")
@@ -114,6 +119,14 @@ class Grading:
             for table in tables
             if table.division.ranked and not any(row.rank for row in table.rows)
         ]
+
+
+def _members(results: Results) -> dict[str, list[Member]]:
+    """A renamed team has none noted, nor has any in an older file. Its upload's name may tell."""
+    names = {team.team: canvas.NAME.fullmatch(team.source) for team in results.teams()}
+    told = {team: [canvas.member_in(name)] for team, name in names.items() if name}
+    noted = results.meta("members", {})
+    return told | {team: [Member(**each) for each in own] for team, own in noted.items()}
 
 
 def _names(students: list[Student]) -> str:

@@ -6,9 +6,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from hushroom.commands.gradebook.book import Gradebook
 from hushroom.commands.gradebook.people import Found, Kind, Person, Student, letters, words_of
 from hushroom.commands.gradebook.roster import Listing
+from hushroom.submissions.submission import Member
 
-Member = Mapping[str, str]
-"""As a results file keeps one."""
 _Claims = dict[Student, set[str]]
 
 _KINDS = {
@@ -73,10 +72,10 @@ class Matching:
 
     def _find_member(self, member: Member) -> Found:
         found = self._book.directory.find(_person(member))
-        if member["id_kind"] != "participant":
+        if member.id_kind != "participant":
             return found
         # In a group's folder the number is the group's, and may be some student's too.
-        agreeing = [s for s in found.students if _names_agree(s.person.name, member["name"])]
+        agreeing = [s for s in found.students if _names_agree(s.person.name, member.name)]
         return found._replace(students=agreeing)
 
     def _from_roster(self, listings: Iterable[Listing], downloaded: _Claims) -> _Claims:
@@ -120,8 +119,8 @@ class Matching:
 
 
 def _person(member: Member) -> Person:
-    ids = (_KINDS.get(member["id_kind"]), member["id"]), (Kind.LOGIN, member["email"])
-    return Person(member["name"], tuple((kind, text) for kind, text in ids if kind and text))
+    ids = (_KINDS.get(member.id_kind), member.id), (Kind.LOGIN, member.email)
+    return Person(member.name, tuple((kind, text) for kind, text in ids if kind and text))
 
 
 def _names_agree(one: str, other: str) -> bool:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+import regex
+
 from hushroom.commands.gradebook.sheet import Row
 
 
@@ -41,6 +43,7 @@ _HEADINGS = {
     Kind.TEAM: "(team|group)(name)?",
     Kind.ANY: r"(team|group)?(member|partner)s?\d*|student(s|\d+)|(name|e?mail)(s|\d+)",
 }
+_NOT_A_LETTER = regex.compile(r"[^\p{L}\p{M}\p{N}]|[\u0300-\u036f]")  # other marks are vowels
 _PARTICIPANT = re.compile(r"\D{5,}(\d+)")  # "Participant 17", in the site's language
 _NUMBER = re.compile(r"(\d+|\d{1,3}(?:[,.' ]\d{3})+)(?:[.,]00?)?")
 
@@ -49,7 +52,7 @@ Key = tuple[Kind, str]
 
 def letters(text: str) -> str:
     """What is left when case, accents, spaces and punctuation make no difference."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
 def kind_of(heading: str) -> Kind | None:

@@ -23,16 +23,19 @@ def submissions(entries: Mapping[str, Path]) -> list[Submission]:
     uploads = defaultdict(list)
     for name, path in entries.items():
         if match := NAME.fullmatch(name):
-            if match["code"]:
-                member = Member("canvas", match["code"], "anonymous")
-            else:
-                member = Member("canvas", match["user"], "user", match["name"])
-            uploads[member].append((int(match["upload"] or 0), match["file"] or "text.html", path))
+            upload = int(match["upload"] or 0), match["file"] or "text.html", path
+            uploads[member_in(match)].append(upload)
     found = []
     for member, numbered in uploads.items():
         own = _own_names([(name, path) for _, name, path in sorted(numbered)])
         found.append(Submission(member.name or f"anon_{member.id}", own[-1][1], own, (member,)))
     return found
+
+
+def member_in(name: re.Match[str]) -> Member:
+    if name["code"]:
+        return Member("canvas", name["code"], "anonymous")
+    return Member("canvas", name["user"], "user", name["name"])
 
 
 def _own_names(uploads: list[tuple[str, Path]]) -> list[tuple[str, Path]]:
