@@ -78,7 +78,7 @@ def test_controls_keys_and_links(page, cards):
     page.select_option("#speed", "10")
     page.get_by_role("button", name="Play").click()
     page.get_by_role("button", name="Play").wait_for()
-    assert texts(page, "#position") == ["Turn 12 of 12"] and position() == 60
+    assert texts(page, "#position") == ["Turn 12 of 12: all guess"] and position() == 60
 
 
 def test_the_card_table_shows_each_guess_with_its_hits(page, cards, tmp_path):
@@ -93,7 +93,8 @@ def test_the_card_table_shows_each_guess_with_its_hits(page, cards, tmp_path):
             hits = guess & set(hands[2])
             assert cards_at(page, "#truth .chair.north .guess .hit") == hits
             assert cards_at(page, "#truth .chair.north .guess .miss") == guess - hits
-            assert cards_at(page, "#truth .chair.west .hand :not(.exposed)") == set(hands[3])
+            held = set(hands[3]) if len(guess) > 1 else set()  # the last card needs no step
+            assert cards_at(page, "#truth .chair.west .hand :not(.exposed)") == held
             assert texts(page, "#truth .north .c") == [f"c = {len(hits)} of {len(guess)}"]
         if step.number == 4:
             assert MARKUP in texts(page, "#truth .faults")[0]

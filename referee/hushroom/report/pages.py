@@ -1,5 +1,6 @@
 """Templates, and the scripts and styles that pages load."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from functools import cache
 from importlib.resources import files
@@ -32,8 +33,10 @@ def presentation_of(game: Game) -> Presentation:
     return game.presentation() or Presentation()
 
 
-def viewer_assets(presentation: Presentation) -> Assets:
-    player = {name: _STATIC / name for name in ("player.css", "player.js")}
+def viewer_assets(presentation: Presentation, feed: Sequence[str] = ("recorded.js",)) -> Assets:
+    """`feed` names the files that supply the viewer with a game."""
+    names = "player.css", "keys.js", "stage.js", "player.js", *feed
+    player = {name: _STATIC / name for name in names}
     style = {"game.css": presentation.style} if presentation.style else {}
     return PAGE_ASSETS | player | style | {"game.js": presentation.script}
 

@@ -26,7 +26,12 @@ def replay_data(
         turns.append(replay.state.turn)
         frames.append(_json(presentation.frame(replay.state, step.moves)))
     whole = next(steps, None) is None
-    faults = [_json(fault._asdict()) for fault in record.faults if fault.step < most_steps]
+    losses = {(loss.step, loss.seat) for loss in record.losses}
+    faults = [
+        _json(fault._asdict() | {"out": (fault.step, fault.seat) in losses})
+        for fault in record.faults
+        if fault.step < most_steps
+    ]
     return {
         "teams": lineup.teams,
         "sides": lineup.sides,

@@ -9,7 +9,7 @@ from hushroom.report import conduct, pages, provenance, sample
 from hushroom.report.facts import Facts
 from hushroom.report.names import Names
 from hushroom.report.tables import SHADES, boards
-from hushroom.report.viewer import viewer_page
+from hushroom.report.viewer import own_seat, viewer_page
 from hushroom.results.overall import RULE, overall
 from hushroom.results.reader import Results
 from hushroom.results.standings import fault_counts
@@ -23,6 +23,7 @@ class Site:
         """`has_parent` says that the folder above holds the page of `overview`."""
         self.files: dict[str, bytes] = {}
         self.replays: set[int] = set()
+        self._own_seats: dict[tuple[int, str], int] = {}
         self._facts = facts = Facts(results, names)
         self._presentation = presentation = pages.presentation_of(results.game)
         self._picks = list(sample.picks(facts))
@@ -47,6 +48,7 @@ class Site:
             "picks": {(pick.division, pick.team, pick.label): pick for pick in self._picks},
             "pick_labels": sample.LABELS,
             "replays": self.replays,
+            "own_seats": self._own_seats,
         }
         self._add_replays()
         self._add(FRONT_PAGE, "index", pages.CHART_ASSETS, shades=SHADES)
@@ -71,6 +73,7 @@ class Site:
                 room -= len(page)
                 self.files[f"games/{number}.html"] = page
                 self.replays.add(number)
+                self._own_seats |= {(number, t): own_seat(game, t) for t in game.lineup.teams}
 
     def _add_provenance(self) -> None:
         results = self._facts.results

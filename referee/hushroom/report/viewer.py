@@ -27,6 +27,13 @@ def viewer_page(
     )
 
 
+def own_seat(game: StoredGame, team: str) -> int:
+    """Where to open a team's game: on a seat that was lost, or else on one with a fault."""
+    seats = game.lineup.seats_of(team)
+    troubled = [loss.seat for loss in game.record.losses] + [f.seat for f in game.record.faults]
+    return next(filter(set(seats).__contains__, troubled), seats[0])
+
+
 def single_file(results: Results, game: StoredGame, seat: int | None) -> bytes:
     """A page that needs no other file. It opens on this seat's view, or on the truth."""
     game = Names(results, aliased=False).game(game)

@@ -7,6 +7,9 @@
   const TURNS_RECALLED = 10;
   const HANDLE_COLOURS = 2; // the palette's first, which teams therefore skip
   const BARRED = "⊘";
+  const INSTEAD = /(?<=The referee )grabbed handle (\d+)(?= instead\.$)/;
+  const OWN_NUMBERS = "This seat's own numbers: each seat numbers handles and players differently.";
+  const ROOMS_NUMBERS = "The room's numbers. The outlined handle is the same one in both pictures.";
 
   const handles = (size) => Array.from({ length: size }, (_, index) => index + 1);
   const named = (noun, numbers) =>
@@ -55,12 +58,9 @@
 
   const heldCounts = new WeakMap();
   function progress(frames, played, size) {
-    if (!heldCounts.has(frames))
-      heldCounts.set(
-        frames,
-        frames.map((grabs) => new Set(grabs).size),
-      );
-    const counts = heldCounts.get(frames);
+    const counts = heldCounts.get(frames) ?? [];
+    while (counts.length < frames.length) counts.push(new Set(frames[counts.length]).size);
+    heldCounts.set(frames, counts);
     if (counts.length < 2) return null;
     const fewest = counts.reduce((a, b) => Math.min(a, b), size - 1);
     const line = (upTo) =>
@@ -157,30 +157,27 @@
         ),
         teams,
       ),
+      seat !== null && el("p.note.numbering", {}, ROOMS_NUMBERS),
       progress(frames, played, size),
       size > MOST_WITH_NAMES && crowdList(crowds),
     ];
   }
 
-  let crowdsOpen = false;
   function crowdList(crowds) {
     const shared = [...crowds].filter(([, crowd]) => crowd.length > 1).sort(([a], [b]) => a - b);
     const items = shared.map(([handle, crowd]) =>
       el("li", {}, `Handle ${handle}: ${named("seat", crowd)}`),
     );
-    const attributes = {
-      open: crowdsOpen ? "" : null,
-      toggle: ({ target }) => (crowdsOpen = target.open),
-    };
-    return (
-      items.length > 0 &&
-      el(
-        "details",
-        attributes,
-        el("summary", {}, "Who is in each crowd"),
-        el("ul.crowds", {}, items),
-      )
-    );
+    const summary = el("summary", {}, "Who is in each crowd");
+    return items.length > 0 && el("details", {}, summary, el("ul.crowds", {}, items));
+  }
+
+  /** The referee words a fault for its seat. Under the truth, the room's numbers come first. */
+  function fault({ step, seat, message }, { frames }) {
+    const inTheRoom = (grabs) => (_, own) => `grabbed handle ${grabs[seat]} (its own ${own})`;
+    return message
+      .replace(/^grabbed handle (\d+)(?= again)/, inTheRoom(frames[step - 1]))
+      .replace(INSTEAD, inTheRoom(frames[step]));
   }
 
   /** Each request tells how the turn before it went. Only the last grab is known from its move. */
@@ -194,21 +191,24 @@
       forbidden,
     }));
     const { message, move } = acts.at(-1) ?? {};
-    return move === undefined
-      ? past
-      : [...past, { turn: message.turn, held: move, others: null, forbidden: null }];
+    const since = sent.slice(sent.indexOf(acts.at(-1))).map((each) => each.message);
+    const instead = since.find(({ type }) => type === "fault")?.message.match(INSTEAD);
+    const held = instead ? Number(instead[1]) : move;
+    if (held === undefined || since.at(-1).outcome === "abandoned") return past;
+    return [...past, { turn: message.turn, held, others: null, forbidden: null }];
   }
 
-  function feeling(now, end) {
+  function feeling(now, end, out) {
+    if (out) return "You are out, so the game is abandoned.";
     if (end)
       return `The game is over: ${end.outcome}, with ${end.score === null ? "no score" : `a score of ${end.score}`}.`;
-    if (!now) return "You are player 1, and these are your own numbers for the handles.";
+    if (!now) return "You are player 1, and hold no handle yet.";
     if (now.others === null) return `You grabbed handle ${now.held}, and were told no more.`;
     if (!now.others.length) return `You are alone on handle ${now.held}, and may stay.`;
     return `You share handle ${now.held} with ${named("player", now.others)}. It is forbidden next turn.`;
   }
 
-  function seat(sent) {
+  function seat(sent, { out }) {
     const past = recall(sent);
     const now = past.at(-1);
     const latest = new Map(past.map((turn) => [turn.held, turn]));
@@ -238,7 +238,7 @@
     });
     const recent = past.slice(-TURNS_RECALLED);
     return [
-      el("p.headline", {}, feeling(now, end)),
+      el("p.headline", {}, feeling(now, end, out)),
       picture,
       key(
         ["alone", "alone"],
@@ -246,6 +246,7 @@
         ["tried", "tried before"],
         ["unknown", "never tried"],
       ),
+      el("p.note.numbering", {}, OWN_NUMBERS),
       recent.length > 0 &&
         el(
           "div.recall",
@@ -259,5 +260,5 @@
     ];
   }
 
-  Hushroom.play({ truth, seat });
+  Hushroom.play({ truth, seat, fault });
 })();

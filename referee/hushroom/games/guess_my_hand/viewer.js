@@ -92,12 +92,14 @@
     );
   }
 
-  function truth({ game, opening, frames, position }) {
+  function truth({ game, opening, frames, position, over }) {
     const played = frames.slice(0, position);
     const rounds = played.filter((frame) => frame.guesses);
     const shown = SEATS.map((_, seat) =>
       played.filter((frame) => frame.seat === seat).map((frame) => frame.card),
     );
+    // The last turn holds no choice, so it is no step.
+    if (over) shown.forEach((own, seat) => own.push(opening[seat].find((c) => !own.includes(c))));
     const chairs = SEATS.map((_, seat) => {
       const partner = (seat + 2) % 4;
       const gone = shown[partner].slice(0, rounds.length);
@@ -149,8 +151,9 @@
     return { shown, guesses };
   }
 
-  function situation(sent) {
+  function situation(sent, out) {
     const { message, move } = sent.at(-1);
+    if (out) return "This seat is out. The referee exposes its cards, and its guesses score 0.";
     if (message.type === "end") return `The game is over, with a score of ${message.score}.`;
     if (message.type !== "act" || move !== undefined) return "Waiting to be asked.";
     const task =
@@ -160,7 +163,7 @@
     return `Asked to ${task} for turn ${message.turn}.`;
   }
 
-  function seat(sent) {
+  function seat(sent, { out }) {
     const start = sent[0].message;
     const me = LETTERS.indexOf(start.seat);
     const { shown, guesses } = recall(sent, me);
@@ -171,12 +174,14 @@
       guess: each === me ? guesses.at(-1) : undefined,
     }));
     return [
-      el("p.headline", {}, situation(sent)),
+      el("p.headline", {}, situation(sent, out)),
       felt(chairs, shown[0].length),
       scoreSheet([[SEATS[me], guesses.map((guess) => guess.correct)]]),
       el("p.note", {}, "A seat is told c with its next request, and never which cards were hits."),
     ];
   }
 
-  Hushroom.play({ truth, seat });
+  const step = (number) => (number > 4 ? "all guess" : `${SEATS[number - 1]} exposes`);
+
+  Hushroom.play({ truth, seat, step });
 })();

@@ -1,113 +1,42 @@
-// The replay viewer's controls. A position is the number of steps that have been played.
+// The viewer's controls. A position is the number of steps that have been played.
 "use strict";
 
 /**
- * Start the viewer with a game's two pictures, each a function that returns elements.
+ * Start the viewer with a game's pictures, which docs/report.md lists.
  *
- * `truth` gets {game, opening, frames, position, over, seat, watch}. `seat` gets only the
- * {message, move} pairs of one seat so far, so it cannot show what that seat did not know.
+ * `seat` gets only one seat's messages and moves so far, so it cannot show what that seat did not
+ * know. `Hushroom.feed` supplies the game: from the page itself, or live.
  */
-Hushroom.play = async (pictures) => {
+Hushroom.play = (pictures) => Hushroom.feed(Hushroom.player(pictures), pictures);
+
+/** Returns `open`, which shows a game, and `show`, which is called again when it has grown. */
+Hushroom.player = (pictures) => {
   const { el } = Hushroom;
   const STEP_MS = 900;
-  const MESSAGES_SHOWN = 100;
-  const FAULTS_SHOWN = 5;
   const byId = (id) => document.getElementById(id);
-  const game = JSON.parse(byId("replay").textContent);
-  const { turns } = game;
-  const last = turns.length;
-  const seats = game.sides.length;
   const shown = { position: 0, seat: null, beside: false };
-  const unpacked = new Map();
+  const stage = Hushroom.stage(pictures, {
+    watch: (seat) => show({ seat, beside: true }),
+    released: () => stale && show(),
+  });
+  let game = null;
+  let goal = () => 0; // the position to show, which a live game may have yet to reach
   let timer = null;
+  let stale = false;
 
-  async function unpack(text) {
-    const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-    return new Response(
-      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
-    ).json();
-  }
-
-  const seatLabel = (seat) => `${game.seatNames[seat]} (${game.teams[game.sides[seat]]})`;
-  const turnAt = (position) => turns[position - 1] ?? 0;
-  const endOfTurn = (turn) => turns.findLastIndex((each) => each <= turn) + 1;
-  const fill = (panel, part, content) =>
-    byId(panel)
-      .querySelector(part)
-      .replaceChildren(el("div", {}, content));
-
-  /** A request is sent before its step is played, and its move and fault come after. */
-  function sentSoFar(rows, position) {
-    const sent = [];
-    for (const [step, message, move] of rows) {
-      const due =
-        message.type === "end" ? last + !game.whole : (step ?? 0) + (message.type === "fault");
-      if (due <= position) sent.push({ step, message, move: step < position ? move : undefined });
-    }
-    return sent;
-  }
-
-  function faultLines(lines) {
-    const more = lines.length - FAULTS_SHOWN;
-    return [
-      lines.slice(0, FAULTS_SHOWN).map((line) => el("p.banner.said", {}, line)),
-      more > 0 && el("p.note", {}, `And ${more} more.`),
-    ];
-  }
-
-  function drawTruth({ position, seat }) {
-    const over = game.whole && position === last;
-    const watch = (chosen) => show({ seat: chosen, beside: true });
-    fill(
-      "truth",
-      ".picture",
-      pictures.truth({ game, opening, frames, position, over, seat, watch }),
-    );
-    const recent = faults.filter(({ step, turn }) => step < position && turn === turnAt(position));
-    const benched = new Set(game.benched.map((each) => game.teams[game.sides[each]]));
-    fill(
-      "truth",
-      ".faults",
-      faultLines([
-        ...[...benched].map((team) => `${team} was in quarantine, and was not launched.`),
-        ...recent.map((fault) => `${seatLabel(fault.seat)}, ${fault.kind}: ${fault.message}`),
-      ]),
-    );
-  }
-
-  function drawSeat({ position, seat }) {
-    const sent = sentSoFar(unpacked.get(seat), position);
-    byId("seat").querySelector("h2").textContent = `As ${seatLabel(seat)} saw it`;
-    const nothing = el("p", {}, "This seat never connected, so it was sent nothing.");
-    fill("seat", ".picture", sent.length ? pictures.seat?.(sent) : nothing);
-    const recent = sent.filter(
-      ({ step, message }) => message.type === "fault" && turns[step] === turnAt(position),
-    );
-    fill(
-      "seat",
-      ".faults",
-      faultLines(recent.map(({ message }) => `${message.kind}: ${message.message}`)),
-    );
-    const items = sent
-      .slice(-MESSAGES_SHOWN)
-      .reverse()
-      .map(({ message, move }) =>
-        el(
-          "li",
-          {},
-          el("span.message", {}, JSON.stringify(message)),
-          move !== undefined && el("span.move", {}, `It replied ${JSON.stringify(move)}`),
-        ),
-      );
-    byId("messages")
-      .querySelector("ol")
-      .replaceChildren(...items);
-  }
+  const last = () => game.turns.length;
+  const growing = () => game.nextTurn != null;
+  const turnAt = (position) => game.turns[position - 1] ?? 0;
+  const endOfTurn = (turn) =>
+    growing() && game.nextTurn <= turn
+      ? Infinity
+      : game.turns.findLastIndex((each) => each <= turn) + 1;
+  const stepInTurn = (position) => position - endOfTurn(turnAt(position) - 1);
 
   function link({ position, seat, beside }) {
     const turn = turnAt(position);
     const parts = [`turn=${turn}`];
-    if (position !== endOfTurn(turn)) parts.push(`step=${position - endOfTurn(turn - 1)}`);
+    if (position !== endOfTurn(turn)) parts.push(`step=${stepInTurn(position)}`);
     if (seat !== null) parts.push(`seat=${seat}`, ...(beside ? ["beside"] : []));
     return `#${parts.join("&")}`;
   }
@@ -116,41 +45,53 @@ Hushroom.play = async (pictures) => {
     const given = new URLSearchParams(location.hash.slice(1));
     const number = (key) => (/^\d+$/.test(given.get(key)) ? Number(given.get(key)) : null);
     const [turn, step, seat] = ["turn", "step", "seat"].map(number);
-    if (turn === null && seat === null) return null;
+    if (game.live || (turn === null && seat === null)) return {};
     const end = endOfTurn(turn ?? 0);
     return {
       position: step === null ? end : Math.min(endOfTurn(turn - 1) + step, end),
-      seat: seat < seats ? seat : null,
+      seat: seat < game.sides.length ? seat : null,
       beside: given.has("beside"),
     };
   }
 
-  function drawControls({ position, seat, beside }) {
-    const label = position
-      ? `Turn ${turnAt(position)}${game.whole ? ` of ${turnAt(last)}` : ""}`
-      : "Start";
-    Object.assign(byId("position"), { textContent: label, href: link(shown) });
-    Object.assign(byId("slider"), { value: position, ariaValueText: label });
-    Object.assign(byId("beside"), { checked: beside, disabled: seat === null });
-    byId("view").value = seat ?? "";
-    byId("seat").hidden = seat === null;
-    byId("truth").hidden = byId("result").hidden = seat !== null && !beside;
+  function label(position) {
+    if (!position) return "Start";
+    if (game.person != null) return `Your move ${position}`;
+    const [turn, step] = [turnAt(position), stepInTurn(position)];
+    const alone = step === 1 && position === endOfTurn(turn);
+    const part = alone ? "" : `: ${pictures.step?.(step) ?? `step ${step}`}`;
+    return `Turn ${turn}${game.whole ? ` of ${turnAt(last())}` : ""}${part}`;
   }
 
-  async function show(change) {
-    Object.assign(shown, change);
-    shown.position = Math.max(0, Math.min(last, shown.position));
+  function drawControls({ position, seat, beside }) {
+    const text = label(position);
+    byId("position").textContent = text;
+    Object.assign(byId("slider"), { max: last(), value: position, ariaValueText: text });
+    Object.assign(byId("beside"), { checked: beside, disabled: seat === null });
+    byId("view").value = seat ?? "";
+    if (game.live) return;
+    byId("position").href = link(shown);
+    rememberSoon();
+  }
+
+  async function show({ position, ...view } = {}) {
+    if (!game) return;
+    if (position !== undefined) goal = typeof position === "function" ? position : () => position;
+    if (game.person == null) Object.assign(shown, view);
+    shown.position = Math.max(0, Math.min(last(), goal()));
+    const behind = growing() && goal() > last();
+    if (behind) game.playOn();
     const { seat } = shown;
-    if (seat !== null && !unpacked.has(seat)) {
+    if (seat !== null && !game.rows.has(seat)) {
       byId("stage").ariaBusy = true;
-      unpacked.set(seat, await unpack(game.seats[seat]));
+      game.rows.set(seat, await game.rowsOf(seat));
       if (shown.seat !== seat) return;
     }
+    if ((stale = stage.held())) return;
     drawControls(shown);
-    if (seat !== null) drawSeat(shown);
-    if (!byId("truth").hidden) drawTruth(shown);
-    byId("stage").ariaBusy = false;
-    rememberSoon();
+    stage.draw(game, shown);
+    game.drawn?.(shown);
+    byId("stage").ariaBusy = behind;
   }
 
   // Browsers refuse to change the address many times a second.
@@ -168,9 +109,14 @@ Hushroom.play = async (pictures) => {
     byId("play").ariaLabel = playing ? "Pause" : "Play";
   }
 
+  const atTheEnd = () => shown.position === last() && !growing();
+
   function advance() {
+    if (stage.held()) return;
     show({ position: shown.position + 1 });
-    if (shown.position === last) setPlaying(false);
+    if (!atTheEnd()) return;
+    setPlaying(false);
+    game.playedOut?.();
   }
 
   function goTo(position) {
@@ -178,56 +124,67 @@ Hushroom.play = async (pictures) => {
     show({ position });
   }
 
+  /** From the step that was last asked for, so that quick presses all count while bots think. */
+  function stepForward() {
+    goTo((growing() && goal() > last() && goal() < Infinity ? goal() : shown.position) + 1);
+  }
+
+  function turnForward() {
+    const turn = game.turns[shown.position] ?? game.nextTurn ?? Infinity;
+    goTo(() => endOfTurn(turn));
+  }
+
   function togglePlaying() {
-    if (timer === null && shown.position === last) show({ position: 0 });
-    setPlaying(timer === null);
+    if (!game) return;
+    const racing = growing() && goal() === Infinity;
+    const playing = timer === null && !racing;
+    show({ position: playing && atTheEnd() ? 0 : shown.position });
+    setPlaying(playing);
   }
 
   function nextSeat(by) {
+    const seats = game.sides.length;
     const place = ((shown.seat ?? seats) + by + seats + 1) % (seats + 1);
     show({ seat: place === seats ? null : place });
   }
 
-  function onKey(event) {
-    const { position } = shown;
-    const action = new Map(
-      Object.entries({
-        " ": togglePlaying,
-        arrowleft: () => goTo(event.shiftKey ? endOfTurn(turnAt(position) - 1) : position - 1),
-        arrowright: () =>
-          goTo(event.shiftKey ? endOfTurn(turns[position] ?? Infinity) : position + 1),
-        home: () => goTo(0),
-        end: () => goTo(last),
-        "[": () => nextSeat(-1),
-        "]": () => nextSeat(1),
-        t: () => show({ seat: null }),
-        b: () => show({ beside: !shown.beside }),
-      }),
-    ).get(event.key.toLowerCase());
-    const wantsIt = event.key === " " ? "button, select, summary, #beside" : ".scroll";
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target.matches(wantsIt))
-      return;
-    event.preventDefault();
-    action();
-  }
-
   function listen(id, type, action) {
-    byId(id).addEventListener(type, ({ target }) => action(target));
+    byId(id).addEventListener(type, ({ target }) => game && action(target));
   }
 
-  const [opening, frames, faults] = await unpack(game.truth);
-  byId("view").append(
-    ...game.sides.map((_, seat) => el("option", { value: seat }, seatLabel(seat))),
-  );
-  byId("messages").open = !pictures.seat;
+  /** `place` says where to open it, unless the address does. */
+  function open(opened, { playing = false, ...place }) {
+    game = opened;
+    const seats = game.person == null ? [null, ...game.sides.keys()] : [game.person];
+    const text = (seat) => (seat === null ? "The whole truth" : Hushroom.seatLabel(game, seat));
+    const options = seats.map((seat) => el("option", { value: seat ?? "" }, text(seat)));
+    byId("view").replaceChildren(...options);
+    if (game.person != null) Object.assign(shown, { seat: game.person, beside: false });
+    if (shown.seat >= game.sides.length) shown.seat = null;
+    setPlaying(playing);
+    return show({ position: 0, ...place, ...linked() });
+  }
+
   listen("back", "click", () => goTo(shown.position - 1));
-  listen("forward", "click", () => goTo(shown.position + 1));
+  listen("forward", "click", stepForward);
   listen("play", "click", togglePlaying);
   listen("slider", "input", ({ value }) => goTo(Number(value)));
   listen("speed", "change", () => setPlaying(timer !== null));
   listen("view", "change", ({ value }) => show({ seat: value === "" ? null : Number(value) }));
   listen("beside", "change", ({ checked }) => show({ beside: checked }));
-  addEventListener("keydown", onKey);
-  addEventListener("hashchange", () => show(linked()));
-  await show(linked() ?? { seat: game.firstSeat });
+  addEventListener("hashchange", () => game && show(linked()));
+  const keys = {
+    " ": togglePlaying,
+    arrowleft: ({ shiftKey }) =>
+      goTo(shiftKey ? endOfTurn(turnAt(shown.position) - 1) : shown.position - 1),
+    arrowright: ({ shiftKey }) => (shiftKey ? turnForward() : stepForward()),
+    home: () => goTo(0),
+    end: () => goTo(Infinity),
+    "[": () => nextSeat(-1),
+    "]": () => nextSeat(1),
+    t: () => show({ seat: null }),
+    b: () => show({ beside: !shown.beside }),
+  };
+  Hushroom.keys(keys, () => game !== null);
+  return { open, show };
 };
