@@ -77,6 +77,7 @@ SAVINGS = {
     "decimal commas": lambda text: resaved(text, delimiter=";").replace(".", ",").encode(),
     "all quoted": lambda text: resaved(text, quoting=csv.QUOTE_ALL).encode(),
     "titled": lambda text: f"sep=,\nName,Project 1; autumn\n\n{text},,,\n\n".encode(),
+    "a whole sheet": lambda text: ("\n" * 200 + text + ",,,,,,,\n" * 200_000).encode(),
     "capitals": lambda text: text.upper().encode(),
     "no last break": lambda text: text.rstrip().encode(),
     "ids as numbers": lambda text: text.replace(",101,", ",101.0,").encode(),

@@ -13,6 +13,7 @@ from hushroom.errors import InputError
 from hushroom.userfiles import text_and_encoding
 
 _MOST_MEGABYTES = 20
+_MOST_ROWS = 100_000
 _MOST_ROWS_ABOVE_HEADER = 100
 _SEPARATORS = ",;\t|"
 _QUOTED = re.compile(r' *"((?:[^"]++|"")*+)"')
@@ -25,6 +26,7 @@ class Row:
     written: list[str]
     """Its cells, with their quotes."""
     ending: str
+    """With the empty rows after it, of which a spreadsheet may save a million."""
 
     def __getitem__(self, column: int) -> str:
         cell = self.written[column] if column < len(self.written) else ""
@@ -54,7 +56,9 @@ class Sheet:
         best, self._separator, index = max(candidates, key=lambda each: each[0])
         if not best:
             raise InputError(f"{path} has no header row that Hushroom knows. {needs}")
-        self._all = list(_rows(text, self._separator))
+        self._all = list(islice(_rows(text, self._separator), _MOST_ROWS + 1))
+        if len(self._all) > _MOST_ROWS:
+            raise InputError(f"{path} has more than {_MOST_ROWS:,} rows. Export one course only.")
         self.header = self._all[index].cells
         self.rows = [row for row in self._all[index + 1 :] if _is_data(row.cells, self.header)]
         for row in self.rows:
@@ -101,14 +105,16 @@ def _read(path: Path) -> bytes:
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
     mark = re.escape(separator)
-    cell = re.compile(rf'((?: *+"(?:[^"]++|"")*+")?[^{mark}\r\n]*+)({mark}|\r*+\n|\r++|\Z)')
+    ending = rf"[\r\n](?:[ {mark}]*+[\r\n])*+"
+    cell = re.compile(rf'((?: *+"(?:[^"]++|"")*+")?[^{mark}\r\n]*+)({mark}|{ending}|\Z)')
     row = Row(1, [], "")
     for match in cell.finditer(text):
         row.written.append(match[1])
         if match[2] != separator:
             row.ending = match[2]
             yield row
-            breaks = len(re.findall("\r\n?|\n", "".join(row.written) + row.ending))
+            whole = "".join(row.written) + row.ending
+            breaks = whole.count("\r") + whole.count("\n") - whole.count("\r\n")
             row = Row(row.line + breaks, [], "")
 
 
