@@ -1,6 +1,7 @@
 """Reading what people write, however their editor saved it, and naming their mistakes."""
 
 import difflib
+import keyword
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,6 +15,8 @@ from hushroom.games import Setting
 from hushroom.text import match_spelling
 
 _WORD_PROCESSOR = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
+_AMOUNT_OF_TIME = r"(\d+(?:\.\d+)?)(hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s)"
+_SECONDS = {"h": 3600, "m": 60, "s": 1}
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # for a file without a byte-order mark
 _EMPTY_FILES = {"\ufeff".encode(f"utf-{n}") for n in ("8", "16-le", "16-be", "32-le", "32-be")}
@@ -86,8 +89,18 @@ def check_settings(
 
 
 def setting_name(key: str) -> str:
-    """A key may be spelled as its flag is."""
-    return key.strip().lower().replace("-", "_")
+    """A key may be spelled as its flag is. Python's `for_` is `for` everywhere else."""
+    name = key.strip().lower().replace("-", "_")
+    return name + "_" * keyword.iskeyword(name)
+
+
+def seconds_in(written: str, place: str) -> float:
+    """A length of time, such as `30m`, `1h30m` or `90 seconds`."""
+    text = written.lower().replace(" ", "")
+    if not re.fullmatch(f"(?:{_AMOUNT_OF_TIME})+", text):
+        raise InputError(f"{place} is {written!r}. Give a time with its unit: 90s, 30m or 1h30m.")
+    parts = re.findall(_AMOUNT_OF_TIME, text)
+    return sum(float(amount) * _SECONDS[unit[0]] for amount, unit in parts)
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -62,7 +62,7 @@ def test_a_mistake_names_its_key_and_a_remedy(tmp_path, text, message):
 def test_a_flag_overrides_the_file_and_paths_start_from_the_file(tmp_path):
     path = write(tmp_path / "class.toml", START + "games = 5\nrooms = 4\nseed = 12")
     competition = read_competition(path, {"games": "7", "csv": "here.csv"})
-    assert (competition.games, competition.of_game["rooms"]) == (7, [4])
+    assert (competition.options.games, competition.of_game["rooms"]) == (7, [4])
     assert competition.submissions == tmp_path / "in"
     assert competition.out == tmp_path / "class.hushroom"
     assert competition.csv == Path("here.csv")

@@ -93,9 +93,9 @@ def test_a_late_or_resubmitted_team_plays_only_its_own_games(folder):
 
 def test_other_settings_are_refused_with_what_differs(folder):
     before = (folder / "r.hushroom").read_bytes()
-    changed = competing(folder, "r.hushroom", "--games", 9, "--move-time", 2, "--seed", "x")
+    changed = competing(folder, "r.hushroom", "--games", 3, "--move-time", 2, "--seed", "x")
     error = hushroom(*changed, status=2).stderr
-    assert "games: it has 4, not 9" in error and "move_time: it has 1.0, not 2.0" in error
+    assert "games: it has 4, not 3" in error and "move_time: it has 1.0, not 2.0" in error
     assert "seed: it has another" in error and "one and the same" not in error
     assert (folder / "r.hushroom").read_bytes() == before
 

@@ -5,7 +5,7 @@ from collections import Counter
 from hushroom.games import Lineup
 from hushroom.match.record import Fault, GameRecord
 from hushroom.results.reader import open_results
-from hushroom.running.quarantine import Strikes
+from hushroom.running.strikes import Strikes
 from tests.competition.classes import make_class, stored_games
 from tests.support import hushroom, hushroom_json
 
@@ -50,6 +50,7 @@ def test_escape_plays_every_division_and_the_whole_field_again_when_it_changes(t
         "independent-2": 3,
         "independent-3-with-random": 3,
         "together-2-each": 2,
+        "together-2-each-with-random": 2,
     }
     # The same program on the same numberings plays the same games.
     assert rows["coordinated-3", "a"]["mean"] == rows["coordinated-3", "b"]["mean"] < 500
@@ -68,9 +69,9 @@ def test_escape_plays_every_division_and_the_whole_field_again_when_it_changes(t
     make_class(folder, late="pass")
     hushroom(*command)
     after = stored_games(out)
-    assert [game for game in before if game not in after] == before[-2:]
+    assert [game for game in before if game not in after] == before[-4:]
     assert all("late" in game[2] for game in after if game not in before)
-    assert after[-1][1:3] == ("together-2-each", ("a", "b", "late"))
+    assert sorted(after[-1][2]) == ["a", "b", "late", "random (house)"]
 
 
 def test_a_yardstick_is_unranked_and_moves_nobodys_mean(tmp_path):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hushroom.commands.compete.competition import CompeteOptions, Competition
-from hushroom.commands.compete.contest import run_competition
+from hushroom.commands.compete.run import run_competition
 from hushroom.commands.progress import Display
 from hushroom.commands.settings import Flags, read_flags
 from hushroom.commands.standings import Standings

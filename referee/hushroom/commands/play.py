@@ -91,8 +91,8 @@ def play(game: str, bots: NamedBot | Sequence[NamedBot], **flags: Any) -> PlayRe
         open_friendly(rules, bots, [lineup], settings, display, external, tables) as friendly,
     ):
         plans = batches_of(friendly.division, friendly.teams, options.games, size)
-        for _, played, worker in friendly.play(plans, echo=not options.quiet):
-            seconds[worker] += played.play_seconds
+        for played in friendly.play(plans, echo=not options.quiet):
+            seconds[played.worker] += played.play_seconds
             decisions += sum(each.decisions for each in played.games)
             games += (GameResult(g.deal, g.outcome, g.scores, g.faults) for g in played.games)
         friendly.store.note(complete=True)

@@ -29,6 +29,10 @@ class CourseInterface(ABC):
     def package(self, path: Path) -> dict[str, bytes] | None:
         """If `path` is one such bot, the files of a bot folder that runs it, with a bot.toml."""
 
+    def is_sample(self, path: Path) -> bool:
+        """Whether this is a player that came with the simulator, and so is nobody's work."""
+        return False
+
     def is_repackaged(self, earlier: dict[str, bytes], files: dict[str, bytes]) -> bool:
         """Whether `package` made both of one submission, in two versions of Hushroom."""
         return False

@@ -56,3 +56,5 @@ class Division:
     """All teams play together: it comes last, leaves out the quarantined, and ranks nobody."""
     house: Mapping[str, str] = field(default_factory=dict)
     """Teams in the lineups that are played by a bundled bot and get no row: team to bot."""
+    needs: str = "more teams that play it"
+    """If it has no lineups, the user is told that it needs this."""

@@ -31,4 +31,4 @@ def settings_of(options: Any) -> tuple[Setting, ...]:
 
 
 def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return "--" + name.rstrip("_").replace("_", "-")

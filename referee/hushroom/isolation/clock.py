@@ -4,10 +4,12 @@ Most moves are answered before the table first looks at the clock, so `start` an
 little as they can. All times are in nanoseconds.
 """
 
-import time
-
+from hushroom.isolation.awake import AwakeClock
 from hushroom.isolation.tree import ProcessTree, Survey
 
+LONGEST_WAIT_NS = 25_000_000
+table_time = AwakeClock(4 * LONGEST_WAIT_NS).now
+"""What every seat is timed by. Whoever waits for a seat reads it within each `LONGEST_WAIT_NS`."""
 _LONGEST_SPLIT_NS = 50_000_000  # if looks are further apart than this, the referee was held up
 
 
@@ -22,7 +24,7 @@ class WallClock:
         self._charged = 0
 
     def start(self) -> None:
-        self._started = time.monotonic_ns()
+        self._started = table_time()
         self._charged = 0
 
     def look(self, asked_at: int, now: int, survey: Survey | None) -> int:
@@ -31,7 +33,7 @@ class WallClock:
         return self._charged
 
     def stop(self, allowed: int | None) -> int:
-        elapsed = time.monotonic_ns() - self._started
+        elapsed = table_time() - self._started
         self.in_turn_cpu += elapsed  # the most that one thread can have used
         # A reply that the referee was slow to read is not late.
         return elapsed if allowed is None else max(self._charged, min(elapsed, allowed))

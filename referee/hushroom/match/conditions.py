@@ -6,6 +6,9 @@ from hushroom.games.settings import setting
 
 THREADS_PER_PROCESS = 8
 MEGABYTE = 1024 * 1024
+FREE_US_PER_MOVE = 10_000
+"""Of the game's time. So a quick bot never runs out, however long its game is."""
+_GAME_MOVES = 60
 _DAY = 86_400
 
 
@@ -14,6 +17,9 @@ class Conditions:
     move_time: float = setting(1.0, "seconds for each move", 0.001, _DAY)
     time_bank: float = setting(0.0, "seconds a game for moves that run over", 0, _DAY)
     setup_time: float = setting(2.0, "extra seconds for a game's first move", 0, _DAY)
+    game_time: float | None = setting(
+        None, "seconds for all of a seat's moves in a game (default: 60, or more)", 0.01, _DAY
+    )
     startup_time: float = setting(10.0, "seconds from launch to hello", 0.01, _DAY)
     out_of_turn_time: float = setting(5.0, "processor seconds a game between moves", 0.01, _DAY)
     max_timeouts: int = setting(3, "timeouts in a row that end a seat", 1, _DAY)
@@ -21,6 +27,11 @@ class Conditions:
     max_processes: int = setting(32, "processes a seat, and 8 times as many threads", 1, 4096)
     scratch_mb: int = setting(64, "files that a seat may write", 1, 2**20)
     output_mb: int = setting(10, "what a seat may print in one game", 1, 2**20)
+
+    @property
+    def game_seconds(self) -> float:
+        """A long move time or a time bank raises the default, or it would take them back."""
+        return self.game_time or _GAME_MOVES * max(1, self.move_time) + self.time_bank
 
 
 class Allowance:

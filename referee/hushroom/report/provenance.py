@@ -59,6 +59,7 @@ def settings(results: Results) -> Iterator[tuple[str, str, str]]:
     known = (*settings_of(ScheduleOptions), *settings_of(Conditions), *game.play_settings)
     meanings = {each.name: each.help for each in (*known, *game.competition_settings)}
     for name, value in results.meta("settings").items():
+        value = results.conditions.game_seconds if name == "game_time" else value
         yield name, _written(value), meanings.get(name, "")
 
 

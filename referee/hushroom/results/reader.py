@@ -113,8 +113,8 @@ class Results:
         """The hashes of all the code that it holds."""
         return {bot for (bot,) in self.connection.execute("SELECT hash FROM bots")}
 
-    def stored_keys(self) -> set[str]:
-        return {key for (key,) in self.connection.execute("SELECT key FROM batches")}
+    def last_deal(self) -> int:
+        return int(self.connection.execute("SELECT max(deal) FROM games").fetchone()[0] or 0)
 
     def archive(self, bot: str) -> bytes:
         query = "SELECT rowid FROM bots WHERE hash = ?"
@@ -147,6 +147,8 @@ class Results:
         if row is None:
             (last,) = execute("SELECT max(id) FROM games").fetchone()
             held = f"Its games are numbered from 1 to {last}." if last else "It holds none yet."
+            if 0 < game_id < (last or 0):
+                held = "That one has yet to be played."
             raise InputError(f"The results file has no game {game_id}. {held}")
         batch, deal, outcome, seats_json, steps, times = row
         seats = json.loads(seats_json)
@@ -179,11 +181,10 @@ class Results:
             raise InputError(f"There is no seat {written!r}. Give one from 0 to {len(names) - 1}.")
         return seats[0]
 
-    def records_of(self, key: str) -> Iterator[GameRecord]:
-        """One batch's games."""
+    def games_of(self, key: str) -> list[int]:
+        """One batch's games, if it is stored."""
         query = "SELECT games.id FROM games JOIN batches ON batches.id = batch WHERE key = ?"
-        for (game_id,) in self.connection.execute(f"{query} ORDER BY games.id", (key,)):
-            yield self.stored_game(game_id).record
+        return sorted(number for (number,) in self.connection.execute(query, (key,)))
 
     def games_before(self, game: StoredGame) -> list[int]:
         """Those of its batch, in the order of play."""

@@ -17,6 +17,8 @@ from hushroom.match.record import GameRecord, Played, side_scores
 from hushroom.results import database
 from hushroom.results.reader import Results, Team
 
+_MOST_GAMES = 2**62
+
 
 class BatchPlan(NamedTuple):
     """A batch's place in a results file."""
@@ -28,6 +30,19 @@ class BatchPlan(NamedTuple):
     counted: Collection[str]
     """The teams whose standing it goes into."""
     deals: range
+
+
+class FreeNumbers:
+    """For games. A run that was stopped leaves gaps, which the next fills in the same order."""
+
+    def __init__(self, gaps: list[range]) -> None:
+        self._gaps = gaps
+
+    def take(self, count: int) -> int:
+        """Returns the first of so many in a row."""
+        index, gap = next((i, gap) for i, gap in enumerate(self._gaps) if len(gap) >= count)
+        self._gaps[index : index + 1] = [gap[count:]] if gap[count:] else []
+        return gap.start
 
 
 class Store(Results):
@@ -109,16 +124,32 @@ class Store(Results):
         with self.connection:
             self.connection.execute(query, (json.dumps(sorted(teams)), division))
 
-    def add(self, plan: BatchPlan, played: Played) -> None:
+    def free_numbers(self) -> FreeNumbers:
+        query = """
+            SELECT id + 1, (SELECT min(id) FROM games WHERE id > used.id)
+            FROM (SELECT 0 AS id UNION ALL SELECT id FROM games) AS used
+            WHERE NOT EXISTS (SELECT 1 FROM games WHERE id = used.id + 1) ORDER BY 1
+        """
+        rows = self.connection.execute(query)
+        return FreeNumbers([range(first, stop or _MOST_GAMES) for first, stop in rows])
+
+    def add(self, plan: BatchPlan, played: Played, first_number: int | None = None) -> None:
+        """It replaces a batch with the same key. By default its games take the next numbers."""
+        first_number = first_number or self.free_numbers().take(len(played.games))
         lineup = plan.lineup
         packed = map(json.dumps, (lineup.teams, plan.bots, lineup.sides, lineup.options))
         with self.connection:
-            batch = self.connection.execute(
-                "INSERT INTO batches VALUES (NULL, ?, 1, ?, ?, ?, ?, ?, ?, ?)",
-                (plan.key, plan.division, *packed, played.isolation, played.clock),
-            ).lastrowid
-            for record in played.games:
-                self._add_game(batch, plan, record)
+            query = "SELECT id FROM batches WHERE key = ?"
+            replaced = self.connection.execute(query, (plan.key,)).fetchone()
+            batch = replaced[0] if replaced else first_number  # so no order of ending shows
+            if replaced:
+                self._remove(batch)
+            self.connection.execute(
+                "INSERT INTO batches VALUES (?, ?, 1, ?, ?, ?, ?, ?, ?, ?)",
+                (batch, plan.key, plan.division, *packed, played.isolation, played.clock),
+            )
+            for number, record in enumerate(played.games, first_number):
+                self._add_game(number, batch, plan, record)
             self.connection.executemany(
                 "INSERT INTO logs VALUES (?, ?, ?, ?, ?)",
                 (
@@ -127,11 +158,25 @@ class Store(Results):
                 ),
             )
 
-    def _add_game(self, batch: int | None, plan: BatchPlan, record: GameRecord) -> None:
+    def remove_batches_after(self, deal: int) -> None:
+        query = "SELECT batch FROM games GROUP BY batch HAVING min(deal) > ?"
+        with self.connection:
+            for (batch,) in self.connection.execute(query, (deal,)).fetchall():
+                self._remove(batch)
+
+    def _remove(self, batch: int) -> None:
+        execute, games = self.connection.execute, "SELECT id FROM games WHERE batch = ?"
+        for table in ("sides", "moves", "faults"):
+            execute(f"DELETE FROM {table} WHERE game IN ({games})", (batch,))
+        for team in self.batch(batch).lineup.teams:  # its index begins with the team
+            execute("DELETE FROM logs WHERE team = ? AND batch = ?", (team, batch))
+        execute("DELETE FROM games WHERE batch = ?", (batch,))
+        execute("DELETE FROM batches WHERE id = ?", (batch,))
+
+    def _add_game(self, game: int, batch: int, plan: BatchPlan, record: GameRecord) -> None:
         connection, lineup = self.connection, plan.lineup
-        game = connection.execute(
-            "INSERT INTO games VALUES (NULL, ?, ?, ?)", (batch, record.deal, record.outcome)
-        ).lastrowid
+        row = game, batch, record.deal, record.outcome
+        connection.execute("INSERT INTO games VALUES (?, ?, ?, ?)", row)
         seats = {key: getattr(record, key) for key in ("scores", "first_ids", "losses", "benched")}
         connection.execute(
             "INSERT INTO moves VALUES (?, ?, ?, ?)",

@@ -9,7 +9,7 @@ from hushroom.match.conditions import Conditions
 from hushroom.match.match import Match, Setup, Step, play
 from hushroom.match.record import GameRecord, Played
 from hushroom.match.seat import Failure
-from hushroom.running.quarantine import Strikes
+from hushroom.running.strikes import Strikes
 from hushroom.seats.table import Player, Seating, Table, Tell
 
 Result_co = TypeVar("Result_co", covariant=True)

@@ -1,24 +1,26 @@
-"""The one loop that gives batches to workers, and stores them in the order of the schedule."""
+"""The one loop that gives batches to workers, and stores each as soon as it ends."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from hushroom.match.record import Played
+from hushroom.match.record import GameRecord
 from hushroom.results.store import BatchPlan, Store
 from hushroom.running.jobs import Batch
 from hushroom.running.observer import Observer
 from hushroom.running.pool import Pool
-from hushroom.running.quarantine import Strikes
+from hushroom.running.quarantine import Quarantine
 
-_BATCHES_AHEAD_PER_WORKER = 6
+_BATCHES_PER_WORKER = 3
 
 
 class Finished(NamedTuple):
     plan: BatchPlan
-    played: Played
-    worker: Hashable
+    games: Sequence[GameRecord]
+    worker: Hashable = None
+    play_seconds: float = 0.0
+    """Nothing for a batch that an earlier run played."""
 
 
 def play_and_store(
@@ -27,50 +29,42 @@ def play_and_store(
     pool: Pool,
     store: Store,
     observer: Observer,
-    strikes: Strikes | None = None,
+    quarantine: Quarantine | None = None,
 ) -> Iterator[Finished]:
-    """Play what is not yet stored, and leave the count in `strikes`.
+    """Play what is not yet stored. Every batch is then yielded, in the order of the plans.
 
-    A batch may start before the earlier ones have ended, so it can be wrong about who is in
-    quarantine. It is then played again, which keeps the results those of a single worker.
+    Games are numbered in that order too, before they are played, and strikes are counted in it. A
+    batch that started early can be wrong about who is in quarantine. It is then played again in
+    its place, which keeps the results those of a single worker.
     """
-    strikes = strikes or Strikes(0)
-    stored, upcoming = store.stored_keys(), iter(plans)
-    window: deque[BatchPlan] = deque()
-    submitted = 0
-    done: dict[Hashable, tuple[Played, Hashable]] = {}
+    quarantine = quarantine or Quarantine(0)
+    upcoming, numbers = iter(plans), store.free_numbers()
+    uncounted: deque[BatchPlan] = deque()
+    playing: dict[Hashable, tuple[BatchPlan, int]] = {}
+    played_by: dict[str, tuple[Hashable, float]] = {}
+
+    def submit(plan: BatchPlan, first_number: int) -> None:
+        playing[plan.key] = plan, first_number
+        pool.submit(plan.key, replace(job_for(plan), strikes=quarantine.strikes(plan)))
+
     while True:
-        if window and window[0].key in stored:
-            plan = window.popleft()
-            for game in store.records_of(plan.key):
-                strikes.add_game(plan.lineup, game)
-        elif submitted < _BATCHES_AHEAD_PER_WORKER * pool.size and (new := next(upcoming, None)):
-            window.append(new)
-            if new.key not in stored:
-                pool.submit(new.key, replace(job_for(new), strikes=strikes))
-                submitted += 1
-        elif not window:
-            return
-        elif (plan := window[0]).key not in done:
-            key, result, worker = pool.next_done()
-            done[key] = result, worker
-        elif _benched_rightly(plan, done[plan.key][0], strikes):
-            played, worker = done.pop(plan.key)
-            store.add(window.popleft(), played)
-            submitted -= 1
-            for game in played.games:
-                strikes.add_game(plan.lineup, game)
-            observer.finished(plan.key, len(played.games))
-            yield Finished(plan, played, worker)
+        if uncounted and (plan := uncounted[0]).key not in playing:
+            ids = store.games_of(plan.key)
+            games = [store.stored_game(number).record for number in ids]
+            if quarantine.count(plan, games):
+                yield Finished(uncounted.popleft(), games, *played_by.pop(plan.key, ()))
+            else:
+                observer.expect(len(games))
+                submit(plan, ids[0])
+        elif len(playing) < _BATCHES_PER_WORKER * pool.size and (new := next(upcoming, None)):
+            uncounted.append(new)
+            if not store.games_of(new.key):
+                submit(new, numbers.take(len(new.deals)))
+        elif playing:
+            key, played, worker = pool.next_done()
+            plan, first_number = playing.pop(key)
+            store.add(plan, played, first_number)
+            played_by[plan.key] = worker, played.play_seconds
+            observer.finished(key, len(played.games))
         else:
-            del done[plan.key]
-            pool.submit(plan.key, replace(job_for(plan), strikes=strikes))
-
-
-def _benched_rightly(plan: BatchPlan, played: Played, strikes: Strikes) -> bool:
-    strikes = strikes.copy()
-    for game in played.games:
-        if strikes.benched_seats(plan.lineup) != list(game.benched):
-            return False
-        strikes.add_game(plan.lineup, game)
-    return True
+            return

@@ -1,42 +1,39 @@
-"""When a broken team stops being launched."""
+"""The runner's count of strikes, in the order of the schedule."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 
-from hushroom.games import Lineup
 from hushroom.match.record import GameRecord
+from hushroom.results.store import BatchPlan
+from hushroom.running.strikes import Strikes
 
-COSTLY_KINDS = ("timeout", "crash", "limit")
-MOST_COUNTED_IN_A_GAME = 5
 
+class Quarantine:
+    """Each division has a count of its own. So have its games with a yardstick, which must not
+    move anybody's grade."""
 
-class Strikes:
-    """Each team's count of the faults that waste everybody's time.
+    def __init__(self, limit: int, yardsticks: Collection[str] = ()) -> None:
+        self._yardsticks = set(yardsticks)
+        self._strikes: dict[tuple[str, bool], Strikes] = defaultdict(lambda: Strikes(limit))
 
-    A game without one takes one off, so that a rare fault never adds up over a long competition.
-    A limit of 0 quarantines nobody.
-    """
+    def strikes(self, plan: BatchPlan) -> Strikes:
+        return self._strikes[plan.division, not self._yardsticks.isdisjoint(plan.lineup.teams)]
 
-    def __init__(self, limit: int, counts: Mapping[str, int] | None = None) -> None:
-        self.limit = limit
-        self.counts = dict(counts or {})
+    def count(self, plan: BatchPlan, games: Iterable[GameRecord]) -> bool:
+        """Count the next batch, unless it was wrong about who is in quarantine."""
+        after = self.strikes(plan).copy()
+        for game in games:
+            if after.benched_seats(plan.lineup) != list(game.benched):
+                return False
+            after.add_game(plan.lineup, game)
+        self.strikes(plan).counts = after.counts
+        return True
 
-    def copy(self) -> "Strikes":
-        return Strikes(self.limit, self.counts)
-
-    def quarantined(self, team: str) -> bool:
-        return 0 < self.limit <= self.counts.get(team, 0)
-
-    def benched_seats(self, lineup: Lineup) -> list[int]:
-        teams = filter(self.quarantined, lineup.teams)
-        return sorted(seat for team in teams for seat in lineup.seats_of(team))
-
-    def add_game(self, lineup: Lineup, game: GameRecord) -> None:
-        if not self.limit:
-            return
-        costly = Counter(lineup.team_at(f.seat) for f in game.faults if f.kind in COSTLY_KINDS)
-        self.counts.update(dict.fromkeys(map(lineup.team_at, game.benched), self.limit))
-        for team in lineup.teams:
-            if not self.quarantined(team):
-                change = min(costly[team], MOST_COUNTED_IN_A_GAME) or -1
-                self.counts[team] = max(0, self.counts.get(team, 0) + change)
+    def teams(self, division: str) -> set[str]:
+        return {
+            team
+            for of_yardsticks in (False, True)
+            for team in self._strikes[division, of_yardsticks].counts
+            if self._strikes[division, of_yardsticks].quarantined(team)
+            and (team in self._yardsticks) == of_yardsticks
+        }

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from hushroom.games import Division
 from hushroom.games.settings import setting
@@ -20,15 +21,25 @@ class ScheduleOptions:
 
 
 def batches_of(
-    division: Division, teams: Mapping[str, Team], games: int, batch_size: int
+    division: Division,
+    teams: Mapping[str, Team],
+    games: int,
+    batch_size: int,
+    breaks: Collection[int] = (),
 ) -> Iterator[BatchPlan]:
     """Every lineup plays the same deals.
 
     All lineups play one run of deals before any plays the next, so that standings taken during a
     run compare like with like. A key depends only on its own lineup, so a late team changes none.
+    No batch runs on past one of the `breaks`, the deals at which the file ended before.
     """
-    for first in range(1, games + 1, batch_size):
-        deals = range(first, min(first + batch_size, games + 1))
+    ends = sorted({0, games, *(deal for deal in breaks if deal < games)})
+    runs = (
+        range(first, min(first + batch_size, last + 1))
+        for before, last in pairwise(ends)
+        for first in range(before + 1, last + 1, batch_size)
+    )
+    for deals in runs:
         for lineup in division.lineups:
             bots = [str(teams[team].bot) for team in lineup.teams]
             identity = [division.name, lineup.teams, bots, lineup.sides, lineup.options, [*deals]]

@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Mapping
 from typing import Protocol
 
+from hushroom.isolation.clock import LONGEST_WAIT_NS, table_time
 from hushroom.isolation.placement import Placement
 from hushroom.isolation.tree import ProcessTree
 from hushroom.match.conditions import Conditions
@@ -44,27 +45,27 @@ class Watch:
     def wait(self, asked_at: Mapping[Watched, int] | None = None) -> None:
         """Return when every seat that was asked has an answer, or a failure in its place."""
         waiting, run = self.waiting, self.poller.run
-        began = now = time.monotonic_ns()
+        began = now = table_time()
         look_due = began + _LOOK_NS
         # While replies keep coming, the rest are only queueing for a processor.
         patient_until = look_due + len(waiting) * _MS // 2
         while waiting:
-            heard = run((look_due - now) / 1e9 if look_due > now else 0)
-            now = time.monotonic_ns()
+            heard = run(min(look_due - now, LONGEST_WAIT_NS) / 1e9 if look_due > now else 0)
+            now = table_time()
             if now >= self._inspection_due:
                 self._inspect()
             if heard and now < patient_until:
                 look_due = now + _LOOK_NS
             elif now >= look_due and waiting:
                 look_due = self._look(began, asked_at or {})
-                now = time.monotonic_ns()
-        if now >= self._placement.due:
+                now = table_time()
+        if time.monotonic_ns() >= self._placement.due:
             self._placement.review(*self.load())
 
     def let_start(self, launched: Mapping[Watched, int], at_once: int) -> None:
         """Launch in waves: a thousand interpreters that start at once only hinder each other."""
         while True:
-            now = time.monotonic_ns()
+            now = table_time()
             young = [seat for seat in self.waiting if now - launched[seat] < _LAUNCH_PATIENCE_NS]
             if len(young) < at_once:
                 return
@@ -80,15 +81,15 @@ class Watch:
 
     def _look(self, began: int, asked_at: Mapping[Watched, int]) -> int:
         """Read the clocks of the seats that have yet to answer. Returns when to look again."""
-        start = time.monotonic_ns()
+        start = table_time()
         pause = min(max(_LOOK_NS, (start - began) // 16), _INSPECTION_NS)
         longest_move_ns = round(self.conditions.move_time * 1e9)
         ceiling = _CEILING_NS + 4 * longest_move_ns * len(self._seats)
         for seat in [*self.waiting]:
-            left = seat.look(asked_at.get(seat, began), time.monotonic_ns(), ceiling)
+            left = seat.look(asked_at.get(seat, began), table_time(), ceiling)
             if left is not None:
                 pause = min(pause, left + _MS // 2)
-        end = time.monotonic_ns()
+        end = table_time()
         return end + max(pause, min(4 * (end - start), 10 * _INSPECTION_NS))
 
     def _inspect(self) -> None:
@@ -101,4 +102,4 @@ class Watch:
         pause = int((time.thread_time_ns() - cpu_before) / _INSPECTION_SHARE)
         if not self._uninspected:
             pause = max(pause, _INSPECTION_NS)
-        self._inspection_due = time.monotonic_ns() + min(pause, 10 * _INSPECTION_NS)
+        self._inspection_due = table_time() + min(pause, 10 * _INSPECTION_NS)

@@ -2,6 +2,7 @@
 
 from hushroom.isolation.clock import WallClock
 from hushroom.isolation.tree import ProcessTree, Survey
+from hushroom.match.conditions import FREE_US_PER_MOVE
 from hushroom.match.record import LONGEST_TIME_US
 from hushroom.match.seat import Answer, Failure
 from hushroom.seats.watch import Watch
@@ -26,6 +27,7 @@ class WiredSeat:
         self._looked = False
         self._doom: Failure | None = None  # found between requests, and charged to the next
         self._timeouts_in_a_row = 0
+        self._game_us = 0
 
     @property
     def next_id(self) -> int:
@@ -33,6 +35,9 @@ class WiredSeat:
 
     def tell(self, message: Message) -> None:
         """Most go out with the next request, which saves waking the bot."""
+        if message["type"] == "start":  # the first move's extra time is on top
+            conditions = self._watch.conditions
+            self._game_us = round((conditions.game_seconds + conditions.setup_time) * 1e6)
         if self._dialogue.greeted:
             self._link.post(encode(message))
             if message["type"] in ("fault", "bye"):
@@ -54,6 +59,8 @@ class WiredSeat:
         """Before the first request, this is how its start-up went."""
         if self._waiting:
             self._watch.wait()
+        if self._answer.time_us > FREE_US_PER_MOVE and self.moves and self._allowed_ns:
+            self._spend(self._answer.time_us - FREE_US_PER_MOVE)
         return self._answer
 
     def look(self, asked_at: int, now: int, ceiling_ns: int) -> int | None:
@@ -155,6 +162,12 @@ class WiredSeat:
         elif self._timeouts_in_a_row >= self._watch.conditions.max_timeouts:
             text = f"did not reply within {seconds}, {self._timeouts_in_a_row} times in a row"
             self._die(Failure("timeout", text))
+
+    def _spend(self, time_us: int) -> None:
+        self._game_us -= time_us
+        if self._game_us < 0 and not self.dead:
+            seconds = self._watch.conditions.game_seconds
+            self._die(Failure("timeout", f"used up its {seconds:g} s for the whole game"))
 
     def _stop_clock(self) -> int:
         """Returns the charge, in microseconds."""

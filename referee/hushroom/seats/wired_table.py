@@ -1,11 +1,11 @@
 """A table of processes, and of bots that are launched by hand."""
 
 import random
-import time
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from hushroom.isolation.capacity import usable_cores
+from hushroom.isolation.clock import table_time
 from hushroom.isolation.launch import Program
 from hushroom.isolation.output import Log
 from hushroom.isolation.placement import Placement
@@ -20,7 +20,7 @@ from hushroom.seats.wired import WiredSeat
 from hushroom.wire.door import Door
 from hushroom_protocol import messages
 
-_GOODBYE_SECONDS = 0.5
+_GOODBYE_NS = 500_000_000
 _LOG_BYTES = 64 * 1024
 _ALL_LOGS_BYTES = 4 * 1024 * 1024
 
@@ -65,7 +65,7 @@ class WiredTable(Table):
         at_once = 2 * len(usable_cores()) + 2
         for count, index in enumerate(indexes, 1):
             self._seats[index] = seat = self._new_seat(index)
-            launched[seat] = time.monotonic_ns()
+            launched[seat] = table_time()
             self._watch.let_start(launched, at_once)
             if count % 50 == 0:
                 self._tell("status", "", f"started {count} of {len(indexes)} seats")
@@ -90,8 +90,8 @@ class WiredTable(Table):
         for seat in leaving.values():
             seat.tell(messages.bye())
         running = [*leaving.values()]
-        deadline = time.monotonic() + _GOODBYE_SECONDS
-        while running and time.monotonic() < deadline:
+        deadline = table_time() + _GOODBYE_NS
+        while running and table_time() < deadline:
             if running[-1].tree():
                 self._watch.poller.run(0.002)
             else:

@@ -6,6 +6,7 @@ import shutil
 import zipfile
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from hushroom.games import Game
@@ -30,6 +31,12 @@ class Snapshot:
     manifest: Manifest
     size: int
     """Of its files, unpacked."""
+
+    @cached_property
+    def fingerprint(self) -> list[int]:
+        """Unlike the hash, it is the same under any name. A bot.toml that we made holds one."""
+        with zipfile.ZipFile(self.archive) as archive:
+            return sorted(each.CRC for each in archive.infolist() if each.filename != FILE_NAME)
 
     def files(self) -> Files:
         files = {}

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from hushroom.isolation.awake import AwakeClock
 from hushroom.isolation.disk import size_of_a_copy
 from hushroom.isolation.launch import Program, descendants_of
 from hushroom.isolation.output import Log
@@ -19,6 +20,7 @@ STEP_SECONDS = 600
 STEP_MEGABYTES = 4096
 STEP_PROCESSES = 256
 _WATCH_SECONDS = 0.25
+_PAUSE_NS = 10 * 10**9
 _LOG_BYTES = 16 * 1024
 
 
@@ -33,7 +35,8 @@ def run_step(
         raise Unusable(f"{title} could not run {program.command[0]}: {error.strerror}.") from None
     output = child.output.fileno()
     tree = ProcessTree(child.pid, wrappers=0)
-    began = watched = time.monotonic()
+    clock = AwakeClock(_PAUSE_NS)
+    began, watched = clock.now(), time.monotonic()
     try:
         while child.status() is None:
             if select.select([output], [], [], 0.02)[0]:
@@ -41,7 +44,7 @@ def run_step(
                 log.add(data)
                 time.sleep(0 if data else 0.002)
             if time.monotonic() > watched + _WATCH_SECONDS:
-                if excess := _excess(tree, program.folder, time.monotonic() - began):
+                if excess := _excess(tree, program.folder, (clock.now() - began) / 1e9):
                     raise Unusable(f"{title} {excess}.", log.text())
                 watched = time.monotonic()
     finally:

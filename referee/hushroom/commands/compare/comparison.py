@@ -66,6 +66,7 @@ def compare(
                 difference, enough = test.look(tally.deals, tally.differences())
                 if enough:
                     break
+        friendly.store.remove_batches_after(tally.deals)  # which of them ended is chance
         friendly.store.note(complete=True)
         return CompareResult(friendly.store, lineups[0], teams[2:], tally, difference, most)
 
@@ -73,8 +74,8 @@ def compare(
 def _deals(friendly: Friendly) -> Iterator[list[tuple[Lineup, GameRecord]]]:
     """Each deal's games, one for each lineup."""
     batches: list[list[tuple[Lineup, GameRecord]]] = []
-    for plan, played, _ in friendly.play(_plans(friendly)):
-        batches.append([(plan.lineup, record) for record in played.games])
+    for played in friendly.play(_plans(friendly)):
+        batches.append([(played.plan.lineup, record) for record in played.games])
         if len(batches) == len(friendly.division.lineups):
             yield from map(list, zip(*batches, strict=True))
             batches = []

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, Literal, overload
 
 from hushroom.commands.compete.competition import read_competition
-from hushroom.commands.compete.contest import run_competition
 from hushroom.commands.compete.forecast import Forecast, forecast
+from hushroom.commands.compete.run import run_competition
 from hushroom.commands.outputs import refuse_to_replace_results, replacing
 from hushroom.commands.progress import Display
 from hushroom.commands.standings import ResultsFile

@@ -13,7 +13,7 @@ from hushroom.games.settings import setting, settings_of
 from hushroom.match.conditions import Conditions
 from hushroom.running.schedule import ScheduleOptions
 from hushroom.submissions.files import is_archive
-from hushroom.userfiles import check_settings, parse_toml, setting_name
+from hushroom.userfiles import check_settings, parse_toml, seconds_in, setting_name
 
 _FILE_ONLY = (
     Setting("submissions", str, None, "the folder or archive of submissions"),
@@ -33,6 +33,8 @@ class CompeteOptions(ScheduleOptions, RunOptions):
     weights: dict[str, float] | None = setting(
         None, "how much divisions count overall, as DIVISION=2,OTHER=0.5 (default: 1 each)", 0
     )
+    all_divisions: list[str] = setting([], "teams that play every version, whatever they ask for")
+    for_: str | int | None = setting(None, "play whole rounds of deals for this long, such as 30m")
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,14 @@ class Competition(Settings[CompeteOptions]):
         return Path(self.options.csv) if self.options.csv else None
 
     @property
-    def games(self) -> int:
-        return self.options.games or self.game.default_games
+    def seconds(self) -> float | None:
+        """How long to play for, if that is what was asked."""
+        return None if self.options.for_ is None else seconds_in(str(self.options.for_), "--for")
 
     @property
     def fixed(self) -> dict[str, Any]:
         """The settings that shape the games, so that a resumed run may not change them."""
-        own = {"games": self.games, "quarantine_after": self.options.quarantine_after}
+        own = {"quarantine_after": self.options.quarantine_after}
         return own | asdict(self.conditions) | {**self.of_game}
 
 

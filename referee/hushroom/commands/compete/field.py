@@ -25,7 +25,7 @@ from hushroom.submissions.shadows import blame
 from hushroom.submissions.snapshot import Snapshot
 from hushroom.submissions.submission import Submission, members_by_team
 from hushroom.submissions.unusable import Unusable
-from hushroom.text import sentence
+from hushroom.text import counted, sentence
 from hushroom.userfiles import suggestion
 
 
@@ -36,6 +36,7 @@ class Field:
         self._competition, self._workspace, self._observer = competition, workspace, observer
         self._programs: dict[str, Program] = {}
         self._earlier, game = earlier_teams(competition), competition.game
+        self._seated_by_code = True
         yardsticks = []
         for name in dict.fromkeys(competition.options.yardsticks):
             if name not in (bundled := bundled_names(game.name)):
@@ -46,13 +47,20 @@ class Field:
         entrants = self._submissions()
         self.members = members_by_team(entrants)
         refuse_clashes(entrants + yardsticks)
-        for role, submissions in (("entrant", entrants), ("yardstick", yardsticks)):
-            for submission in submissions:
-                self._add(submission, role)
+        for submission in entrants:
+            self._add(submission, "yardstick" if self._is_sample(submission) else "entrant")
+        for submission in yardsticks:
+            self._add(submission, "yardstick")
 
     def recognise(self, earlier: Results) -> None:
-        """A team whose own code is unchanged keeps the hash under which it has played."""
+        """A team whose own code is unchanged keeps the hash under which it has played.
+
+        A file that an earlier version began also keeps its seating, and whom it ranked.
+        """
+        self._seated_by_code = earlier.meta("seated_by_code", False)
         for team in earlier.teams():
+            if not self._seated_by_code and team.team in self.teams:
+                self.teams[team.team] = self.teams[team.team]._replace(role=team.role)
             if now := self.snapshots.get(team.team):
                 kept = as_it_played(now, team.bot, earlier.archive, earlier.game, self._workspace)
                 self.snapshots[team.team] = kept
@@ -82,12 +90,33 @@ class Field:
         field = [team for team in teams if team.role == "entrant" and team.team not in without]
         divisions = [each for each in self._plan(teams) if not each.whole_field]
         divisions += [each for each in self._plan(field) if each.whole_field]
+        divisions = [division for division in divisions if division.lineups]
         for team, bot in {k: v for each in divisions for k, v in each.house.items()}.items():
             if team not in self.teams:
                 self._add(Submission(team, bot), "house")
             elif self.teams[team].role != "house":
                 raise InputError(f"The name {team!r} is kept for the house. Rename that team.")
-        return [division for division in divisions if division.lineups]
+        return divisions
+
+    def check_divisions(self) -> None:
+        """Say which settings yield no games, and refuse a competition that has none at all."""
+        planned = self._plan(team for team in self._playing() if team.role != "house")
+        played = {each.name for each in self.divisions()}
+        for each in planned:
+            if each.name not in played:
+                self._observer.note(f"Not played: {each.title}. It needs {each.needs}.")
+        if not planned:
+            raise InputError("These settings leave out every division. Give at least one.")
+        if not played:
+            reasons = "".join(
+                f"\n{team.team} is excluded: {team.exclusion}\n{team.output}".rstrip()
+                for team in self.teams.values()
+                if team.exclusion
+            )
+            raise InputError(
+                f"There is no game to play with {counted(len(self._playing()), 'usable team')}. "
+                f"Add submissions, or a bundled bot with --yardsticks random.{reasons}"
+            )
 
     def program(self, team: str) -> Program:
         try:
@@ -126,10 +155,17 @@ class Field:
             raise InputError(
                 f"{competition.submissions} holds no submissions. Put each team's bot in it."
             )
-        for team in competition.options.skip:
-            if team not in names:
-                raise InputError(f"There is no team {team!r} to skip. {suggestion(team, names)}")
+        options = competition.options
+        for purpose, teams in (("skip", options.skip), ("enter", options.all_divisions)):
+            for team in (team for team in teams if team not in names):
+                hint = suggestion(team, names)
+                raise InputError(f"There is no team {team!r} to {purpose}. {hint}")
         return [each for each in submissions if each.team not in competition.options.skip]
+
+    def _is_sample(self, submission: Submission) -> bool:
+        """The course's own player is a team only if the competition file names it."""
+        course, named = self._competition.game.course, submission.team in self._competition.teams
+        return course is not None and not named and course.is_sample(Path(submission.bot))
 
     def _add(self, submission: Submission, role: str) -> None:
         name = submission.team
@@ -162,5 +198,10 @@ class Field:
         return [team for _, team in sorted(self.teams.items()) if not team.exclusion]
 
     def _plan(self, teams: Iterable[Team]) -> list[Division]:
-        entrants = [Entrant(team.team, self.snapshots[team.team].manifest.only) for team in teams]
+        """The game seats teams in the order given, so that order comes from their code alone."""
+        snapshots = [(team.team, self.snapshots[team.team]) for team in teams]
+        if self._seated_by_code:
+            snapshots.sort(key=lambda each: (each[1].fingerprint, each[1].hash))
+        everywhere = self._competition.options.all_divisions
+        entrants = [Entrant(t, {} if t in everywhere else s.manifest.only) for t, s in snapshots]
         return self._competition.game.divisions(entrants, self._competition.of_game)

@@ -1,21 +1,19 @@
 """A dry run: the teams, the number of games, and how long they may take."""
 
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from hushroom.commands.compete import resume
 from hushroom.commands.compete.competition import Competition
-from hushroom.commands.compete.contest import Contest, open_contest, too_few_teams
+from hushroom.commands.compete.contest import Contest, open_contest
 from hushroom.commands.result import Blocks, Result
 from hushroom.commands.standings import exclusions
 from hushroom.commands.terminal import Grid, Line
-from hushroom.games import Division, Game
+from hushroom.games import Division, Game, Lineup
 from hushroom.games.chance import new_seed
 from hushroom.results.export import exclusion_json
-from hushroom.results.reader import Team, open_results
-from hushroom.results.store import BatchPlan
+from hushroom.results.reader import Results, Team, open_results
 from hushroom.running.jobs import Stopwatch
 from hushroom.running.observer import Observer
 from hushroom.running.pool import in_order
@@ -82,39 +80,34 @@ def forecast(competition: Competition, observer: Observer) -> Forecast:
     with open_contest(competition, observer) as contest, ExitStack() as stack:
         earlier = stack.enter_context(open_results(out)) if out and out.exists() else None
         if earlier:
-            resume.refuse_other_settings(earlier, competition, contest.isolation)
-            contest.field.recognise(earlier)
+            contest.recognise(earlier)
         contest.admit(earlier)
-        stored = earlier.stored_keys() if earlier else set()
-        divisions = [_sample(contest, each, stored) for each in contest.field.divisions()]
-        if not divisions:
-            raise too_few_teams(contest.field)
+        divisions = [_sample(contest, each, earlier) for each in contest.field.divisions()]
         teams = [team for team in contest.field.teams.values() if team.role != "house"]
         return Forecast(competition.game, sorted(teams), divisions, contest.isolation)
 
 
-def _sample(contest: Contest, division: Division, stored: set[str]) -> DivisionForecast:
+def _sample(contest: Contest, division: Division, earlier: Results | None) -> DivisionForecast:
     contest.observer.status(f"timing {division.title}")
-    games = contest.competition.games * len(division.lineups)
-    plans = list(contest.unplayed(division, stored))
-    to_play = sum(len(plan.deals) for plan in plans)
-    if not plans:
+    plan = contest.plan(earlier)
+    games, lacking = plan.games * len(division.lineups), plan.lacking(division, earlier)
+    if not lacking:
         return DivisionForecast(division.name, division.title, games, 0, 0.0, [])
-    chosen = _of_different_lineups(plans)
-    jobs = [Stopwatch(contest.job(plan, new_seed())) for plan in chosen]
-    with contest.pool_for(division, timing=True) as pool:
+    to_play = sum(count for _, count in lacking)
+    batches = sum(-(-count // plan.batch_size) for _, count in lacking)
+    chosen = replace(division, lineups=_spread([lineup for lineup, _ in lacking]))
+    jobs = [Stopwatch(contest.job(b, new_seed())) for b in replace(plan, games=1).batches(chosen)]
+    with contest.pool_for([division], timing=True) as pool:
         timings = [timing for timing, _ in in_order(pool, jobs)]
-    launches = to_play if contest.competition.game.fresh_processes else len(plans)
+    launches = to_play if contest.competition.game.fresh_processes else batches
     seconds = fmean(t.launch_seconds * launches + t.game_seconds * to_play for t in timings)
-    seconds /= min(pool.size, len(plans))
-    timed = zip(chosen, timings, strict=True)
-    cut_short = [plan.lineup.teams for plan, timing in timed if not timing.finished]
+    seconds /= min(pool.size, batches)
+    timed = zip(chosen.lineups, timings, strict=True)
+    cut_short = [lineup.teams for lineup, timing in timed if not timing.finished]
     return DivisionForecast(division.name, division.title, games, to_play, seconds, cut_short)
 
 
-def _of_different_lineups(plans: list[BatchPlan]) -> list[BatchPlan]:
-    """The schedule repeats its lineups, so even steps through it could time one team only."""
-    distinct = list({plan.lineup.teams: plan for plan in plans}.values())
-    affordable = max(1, _SEATS_SAMPLED // len(plans[0].lineup.sides))
-    count = min(_LINEUPS_SAMPLED, len(distinct), affordable)
-    return [distinct[index * len(distinct) // count] for index in range(count)]
+def _spread(lineups: list[Lineup]) -> tuple[Lineup, ...]:
+    affordable = max(1, _SEATS_SAMPLED // len(lineups[0].sides))
+    count = min(_LINEUPS_SAMPLED, len(lineups), affordable)
+    return tuple(lineups[index * len(lineups) // count] for index in range(count))

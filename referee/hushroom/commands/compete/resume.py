@@ -37,6 +37,9 @@ def refuse_other_settings(results: Results, competition: Competition, isolation:
         for name, value in asked.items()
         if stored.get(name, value) != value
     ]
+    played, games = results.last_deal(), competition.options.games
+    if games and games < played:
+        differences.append(f"games: it has {played}, not {games} (games can only be added)")
     if competition.options.given_seed not in (None, results.seed):
         differences.append("seed: it has another (leave the seed out to use that one)")
     if differences:
@@ -60,18 +63,19 @@ def refuse_teams_that_saw_deals(results: Results, teams: Iterable[Team]) -> None
         )
 
 
-def refuse_another_field(out: object, stored: Iterable[Team], given: Iterable[Team]) -> None:
+def refuse_additions(results: Results, competition: Competition, given: Iterable[Team]) -> None:
     """For a closed file. A yardstick's code may differ, as it changes with Hushroom's version.
 
     So may an excluded team's, since a later version may find a bot where this one found none.
     """
-    stored = list(stored)
+    stored, out, options = results.teams(), competition.out, competition.options
     may_differ = {t.team for t in stored if t.role == "yardstick" or t.exclusion}
 
     def identities(teams: Iterable[Team]) -> set[tuple[str, str, str | None]]:
         return {(t.team, t.role, None if t.team in may_differ else t.bot) for t in teams}
 
-    if identities(stored) != identities(given):
+    longer = options.for_ or options.games not in (None, results.meta("settings")["games"])
+    if longer or identities(stored) != identities(given):
         raise InputError(
             f"{out} is closed, because its seed has been revealed, so nothing can be added to it. "
             "Give a new --out to play on fresh deals."

@@ -1,25 +1,16 @@
-"""Escape: its settings, and who shares a room with whom."""
+"""Escape and its settings."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from itertools import combinations
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal
 
 from hushroom.games import Case, Chance, Division, Entrant, Game, InputError, Lineup, Setting
 from hushroom.games.escape.course import Course2017
+from hushroom.games.escape.divisions import ENDINGS, MAX_PLAYERS, divisions_of, room
 from hushroom.games.escape.rules import Numbering, Room
 from hushroom.games.presentation import Presentation
 
-MAX_PLAYERS = 4000
-HOUSE_PLAYER = "random (house)"
-WITH_RANDOM = "-with-random"
 _PLAYERS_TO_COMPARE = 10
-
-_ENDINGS = (
-    Setting("max_turns", int, 10_000, "turns after which a game is capped", 1, 1_000_000),
-    Setting("max_faults", int, 20, "faults by one seat that abandon a game", 1),
-)
 
 
 class Escape(Game):
@@ -51,14 +42,16 @@ class Escape(Game):
             None,
             "coordinated (the default for one bot) or independent",
         ),
-        *_ENDINGS,
+        *ENDINGS,
     )
     competition_settings = (
         Setting("rooms", list[int], [3, 10, 30], "sizes of the co-ordinated rooms", 1, MAX_PLAYERS),
         Setting("pair_seats", list[int], [3], "seats for each team of a pair", 1, MAX_PLAYERS // 3),
-        Setting("with_random", bool, False, "also play each pair beside the random player"),
+        Setting("solo_seats", list[int], [], "seats for one team beside the random player", 1, 100),
+        Setting("random_seats", list[int], [2], "the random player's seats in that room", 1, 100),
+        Setting("with_random", bool, False, "pairs and all together also play beside random"),
         Setting("together_seats", list[int], [], "seats for each team when all play together", 1),
-        *_ENDINGS,
+        *ENDINGS,
     )
 
     def begin(self, lineup: Lineup, chance: Chance) -> Room:
@@ -82,36 +75,13 @@ class Escape(Game):
                 "In the coordinated mode one bot plays every seat. "
                 "Give one bot, or use --mode independent."
             )
-        return _room(teams, players, mode, settings)
+        return room(teams, players, mode, settings)
 
     def labels(self, lineup: Lineup) -> dict[str, Any]:
         return {key: lineup.options[key] for key in ("mode", "players")}
 
     def divisions(self, entrants: Sequence[Entrant], settings: Mapping[str, Any]) -> list[Division]:
-        alone = [[entrant.team] for entrant in entrants if entrant.plays(mode="coordinated")]
-        mixers = [entrant.team for entrant in entrants if entrant.plays(mode="independent")]
-        divisions = [
-            _division("coordinated", players, "Co-ordinated", alone, settings)
-            for players in sorted(set(settings["rooms"]))
-        ]
-        for seats in sorted(set(settings["pair_seats"])):
-            pairs = list(combinations(mixers, 2))
-            divisions.append(_division("independent", 2 * seats, "Pairs", pairs, settings))
-            if settings["with_random"]:
-                trios = [(*pair, HOUSE_PLAYER) for pair in pairs]
-                base = _division("independent", 3 * seats, "Pairs and random", trios, settings)
-                house = {HOUSE_PLAYER: "random"}
-                divisions.append(replace(base, name=base.name + WITH_RANDOM, house=house))
-        for seats in sorted(set(settings["together_seats"])) if len(mixers) > 1 else ():
-            players = seats * len(mixers)
-            if players > MAX_PLAYERS:
-                raise InputError(
-                    f"{len(mixers)} teams at {seats} seats each make a room of {players:,}, but "
-                    f"the most is {MAX_PLAYERS:,}. Lower together_seats."
-                )
-            base = _division("independent", players, "All together", [mixers], settings)
-            divisions.append(replace(base, name=f"together-{seats}-each", whole_field=True))
-        return divisions
+        return divisions_of(entrants, settings)
 
     def check_cases(self, entrant: Entrant) -> list[Case]:
         cases = [
@@ -134,22 +104,6 @@ class Escape(Game):
 
 
 def _case(mode: str, players: int, own_seats: int) -> Case:
-    endings = {each.name: each.default for each in _ENDINGS} | {"max_turns": 40}
-    room = _room(["bot"], players, mode, endings)
-    return Case(f"{mode}, room of {players}", room, range(own_seats, players), own_seats > 3)
-
-
-def _division(
-    mode: str, players: int, title: str, rooms: Iterable[Sequence[str]], settings: Mapping[str, Any]
-) -> Division:
-    return Division(
-        name=f"{mode}-{players}",
-        title=f"{title}, room of {players}",
-        lineups=tuple(_room(teams, players, mode, settings) for teams in rooms),
-        labels={"mode": mode, "players": players},
-    )
-
-
-def _room(teams: Sequence[str], players: int, mode: str, settings: Mapping[str, Any]) -> Lineup:
-    options = {"players": players, "mode": mode} | {s.name: settings[s.name] for s in _ENDINGS}
-    return Lineup(tuple(teams), tuple(seat % len(teams) for seat in range(players)), options)
+    endings = {each.name: each.default for each in ENDINGS} | {"max_turns": 40}
+    lineup = room(["bot"], players, mode, endings)
+    return Case(f"{mode}, room of {players}", lineup, range(own_seats, players), own_seats > 3)

@@ -16,6 +16,7 @@ from hushroom.games.sdk_files import sdk_files
 
 _PACKAGE_LINE = re.compile(rb"\bpackage\s+escape\s*\.\s*(\w+)\s*;")
 _SIMULATOR = "sim"
+_SAMPLES = ("g0", "random")
 _MODE_OF_ENDING = {"c": "coordinated", "i": "independent"}
 
 
@@ -35,6 +36,9 @@ class Course2017(CourseInterface):
             if file.is_file() and _is_part_of_submission(relative := file.relative_to(path)):
                 add_own_file(own, f"escape/{team}/{relative.as_posix()}", file)
         return _with_adapter(team, own)
+
+    def is_sample(self, path: Path) -> bool:
+        return path.name in _SAMPLES and _package_of(path) == path.name
 
     def is_repackaged(self, earlier: dict[str, bytes], files: dict[str, bytes]) -> bool:
         own = _own_files(files)

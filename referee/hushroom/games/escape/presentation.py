@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hushroom.games import State
-from hushroom.games.escape import WITH_RANDOM
+from hushroom.games.escape.divisions import WITH_RANDOM
 from hushroom.games.escape.rules import Room
 from hushroom.games.presentation import Chart, Facts, Point, Presentation
 

@@ -39,6 +39,9 @@ class Course2024(CourseInterface):
         ).encode()
         return files
 
+    def is_sample(self, path: Path) -> bool:
+        return path.stem == "strategies_0" and _is_submission(path)
+
     def results_row(
         self, lineup: Lineup, scores: Sequence[float | None], deal: int
     ) -> Sequence[object]:
