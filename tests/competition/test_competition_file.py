@@ -6,10 +6,9 @@ from typer.testing import CliRunner
 
 from hushroom.cli.app import app
 from hushroom.commands.compete.competition import read_competition
-from hushroom.commands.compete.forecast import _of_different_lineups
+from hushroom.commands.compete.forecast import _spread
 from hushroom.errors import InputError
 from hushroom.games import Lineup
-from hushroom.results.store import BatchPlan
 from tests.competition.classes import make_class
 from tests.support import ROOT, hushroom, hushroom_json, write
 
@@ -90,12 +89,8 @@ def test_a_dry_run_counts_the_games_and_stores_nothing(tmp_path):
     ("teams", "seats", "timed"), [(2, 30, 2), (20, 30, 20), (40, 3, 20), (5, 1000, 1)]
 )
 def test_a_dry_run_times_as_many_different_teams_as_it_can_afford(teams, seats, timed):
-    schedule = [
-        BatchPlan("", "", Lineup((f"team {team}",), (0,) * seats), [], [], range(first, first + 5))
-        for first in (1, 6, 11, 16)
-        for team in range(teams)
-    ]
-    chosen = [plan.lineup.teams for plan in _of_different_lineups(schedule)]
+    lineups = [Lineup((f"team {team}",), (0,) * seats) for team in range(teams)]
+    chosen = [lineup.teams for lineup in _spread(lineups)]
     assert len(chosen) == len(set(chosen)) == timed
 
 

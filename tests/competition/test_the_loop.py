@@ -116,7 +116,7 @@ def test_a_batch_that_never_ends_keeps_no_other_from_being_stored():
     first = next(Plan(TEAMS, 3, 30).batches(pairs(TEAMS)))
     with open_store(None) as store:
         run(store, ShuffledPool(random.Random(1), 2, stuck=first.key), games=30)
-        assert [*store.game_ids()] == [*range(4, 301)]
+        assert [*store.game_ids()] == [n for n in range(1, 301) if not 19 <= n <= 21]
 
 
 def test_planning_ten_million_games_takes_the_memory_of_a_thousand():

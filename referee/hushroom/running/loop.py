@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from hushroom.match.record import GameRecord
@@ -33,12 +34,11 @@ def play_and_store(
 ) -> Iterator[Finished]:
     """Play what is not yet stored. Every batch is then yielded, in the order of the plans.
 
-    Games are numbered in that order too, before they are played, and strikes are counted in it. A
-    batch that started early can be wrong about who is in quarantine. It is then played again in
-    its place, which keeps the results those of a single worker.
+    Strikes are counted in that order. A batch that started early can be wrong about who is in
+    quarantine. It is then played again in its place, which keeps the results those of one worker.
     """
     quarantine = quarantine or Quarantine(0)
-    upcoming, numbers = iter(plans), store.free_numbers()
+    upcoming = _numbered(plans, store)
     uncounted: deque[BatchPlan] = deque()
     playing: dict[Hashable, tuple[BatchPlan, int]] = {}
     played_by: dict[str, tuple[Hashable, float]] = {}
@@ -57,9 +57,10 @@ def play_and_store(
                 observer.expect(len(games))
                 submit(plan, ids[0])
         elif len(playing) < _BATCHES_PER_WORKER * pool.size and (new := next(upcoming, None)):
-            uncounted.append(new)
-            if not store.games_of(new.key):
-                submit(new, numbers.take(len(new.deals)))
+            plan, first_number = new
+            uncounted.append(plan)
+            if first_number:
+                submit(plan, first_number)
         elif playing:
             key, played, worker = pool.next_done()
             plan, first_number = playing.pop(key)
@@ -68,3 +69,14 @@ def play_and_store(
             observer.finished(key, len(played.games))
         else:
             return
+
+
+def _numbered(plans: Iterable[BatchPlan], store: Store) -> Iterator[tuple[BatchPlan, int]]:
+    """Each with the number of its first game, or 0 if it is stored. No worker's speed shows."""
+    free = store.free_numbers()
+    for _, group in groupby(plans, lambda plan: (plan.division, plan.deals)):
+        batches = [*group]
+        unplayed = [plan for plan in batches if not store.games_of(plan.key)]
+        unplayed.sort(key=lambda plan: plan.listed_as)
+        numbers = {plan.key: free.take(len(plan.deals)) for plan in unplayed}
+        yield from ((plan, numbers.get(plan.key, 0)) for plan in batches)

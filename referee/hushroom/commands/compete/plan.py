@@ -29,7 +29,8 @@ class Plan:
         return replace(self, games=games, breaks=(*(b for b in self.breaks if b < last), last))
 
     def batches(self, division: Division) -> Iterator[BatchPlan]:
-        return batches_of(division, self.teams, self.games, self.batch_size, self.breaks)
+        batches = batches_of(division, self.teams, self.games, self.batch_size, self.breaks)
+        return (batch._replace(listed_as=batch.lineup.teams) for batch in batches)
 
     def stored(self, division: Division, results: Results) -> Iterator[BatchPlan]:
         begun = replace(self, games=min(self.games, results.last_deal()))
