@@ -30,7 +30,7 @@ class BatchPlan(NamedTuple):
     counted: Collection[str]
     """The teams whose standing it goes into."""
     deals: range
-    listed_as: Sequence[str] = ()
+    listed_as: tuple[str, ...] = ()
     """Batches on the same deals are numbered in this order, whichever is played first."""
 
 
