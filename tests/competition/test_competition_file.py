@@ -25,7 +25,7 @@ def test_the_example_shows_every_setting_at_its_default(tmp_path):
     plain = values_in(EXAMPLE)
     uncommented = re.sub(r"^# (\w+ = )", r"\1", EXAMPLE.read_text(), flags=re.MULTILINE)
     full = values_in(write(tmp_path / "full.toml", uncommented))
-    assert [name for name in plain if f"\n{name} = " not in uncommented] == []
+    assert [name for name in plain if f"\n{name.rstrip('_')} = " not in uncommented] == []
     without_default = {name for name, value in plain.items() if value is None}
     paths = {"out", "csv", "submissions"}
     assert {name for name in plain if plain[name] != full[name]} <= without_default | paths
