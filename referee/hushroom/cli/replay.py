@@ -39,13 +39,14 @@ def replay(
 ) -> None:
     if html and logs:
         raise InputError("A page never holds logs. Give either --html or --logs.")
-    if html:
-        _write_page(file, number, seat, html, as_json=as_json)
-        return
     with open_results(file) as results:
         game = results.chosen_game(number)
         index = None if seat is None else results.chosen_seat(game, seat)
-        if logs:
+        if html:
+            from hushroom.report.viewer import single_file
+
+            page = single_file(results, game, index)
+        elif logs:
             _print_logs(results, game, index, as_json=as_json)
         elif as_json:
             print_json(_as_json(results, game, index))
@@ -53,6 +54,14 @@ def replay(
             lines = whole_game(results, game) if index is None else as_seen_by(results, game, index)
             for line in lines:
                 print(one_line(line))
+    if html:
+        with replacing(html, "wb") as sink:
+            note_deals_shown(file, "replay --html")
+            sink.write(page)
+        if as_json:
+            print_json({"number": game.id, "out": str(html)})
+        opens = "" if seat is None else " It opens on that seat, but holds the whole truth too."
+        say(f"Wrote game {game.id}: {html.resolve().as_uri()}{opens}", stderr=as_json)
 
 
 def _print_logs(results: Results, game: StoredGame, seat: int | None, *, as_json: bool) -> None:
@@ -66,24 +75,6 @@ def _print_logs(results: Results, game: StoredGame, seat: int | None, *, as_json
         say(log.text)
     if not logs:
         say("Nothing was printed.")
-
-
-def _write_page(
-    file: Path, number: int | None, seat: str | None, out: Path, *, as_json: bool
-) -> None:
-    from hushroom.report.viewer import single_file
-
-    with open_results(file) as results:
-        game = results.chosen_game(number)
-        index = None if seat is None else results.chosen_seat(game, seat)
-        page = single_file(results, game, index)
-    with replacing(out, "wb") as sink:
-        note_deals_shown(file, "replay --html")
-        sink.write(page)
-    if as_json:
-        print_json({"number": game.id, "out": str(out)})
-    opens = "" if seat is None else " It opens on that seat, but holds the whole truth too."
-    say(f"Wrote game {game.id}: {out.resolve().as_uri()}{opens}", stderr=as_json)
 
 
 def _as_json(results: Results, game: StoredGame, seat: int | None) -> dict[str, Any]:

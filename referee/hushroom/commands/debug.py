@@ -15,7 +15,6 @@ from hushroom.match.record import EXTERNAL
 from hushroom.results.reader import Results, StoredGame, open_results
 from hushroom.running.pool import LocalPool, run_one
 from hushroom.running.rerun import Comparison, Rerun
-from hushroom.seats.external import External
 from hushroom.text import counted, one_line
 
 _MOST_CHANGES_SHOWN = 10
@@ -85,7 +84,7 @@ def debug_seat(
         open_workspace_for(mode, display, [file.parent]) as workspace,
         LocalPool(workspace, 1, display.hear) as pool,
     ):
-        player, _ = prepare(bot, rules, workspace, display, External())
+        player, _ = prepare(bot, rules, workspace, display, None)
         reruns = run_one(pool, Rerun(player, conditions, recordings, index, echo=True))
     answers = [(rerun.number, each) for rerun in reruns for each in rerun.answers]
     sent = (each.message for game in recordings.values() for each in game.transcript(index))

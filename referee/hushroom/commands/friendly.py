@@ -1,12 +1,13 @@
 """Games between bots that the user names, as `play` and `compare` have them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from itertools import count
 from os import PathLike
 from pathlib import Path
 
+from hushroom.commands.progress import Display
 from hushroom.commands.settings import RunOptions, Settings
 from hushroom.commands.workspace import open_workspace_for
 from hushroom.errors import InputError
@@ -49,7 +50,7 @@ class Friendly:
     game: Game
     settings: Settings[FriendlyOptions]
     division: Division
-    players: dict[str, Player]
+    players: Mapping[str, Player]
     snapshots: dict[str, Snapshot]
     pool: Pool
     store: Store
@@ -97,13 +98,16 @@ def open_friendly(
     bots: Sequence[NamedBot],
     lineups: Sequence[Lineup],
     settings: Settings[FriendlyOptions],
-    observer: Observer,
-    external: External,
-    most_tables: int,
+    external: External | None = None,
+    most_tables: int = MOST_GAMES,
+    verbose: bool = False,
 ) -> Iterator[Friendly]:
-    options, snapshots = settings.options, {}
+    options, named = settings.options, dict(zip(team_names(bots), bots, strict=True))
     out = Path(options.out) if options.out else None
-    with ExitStack() as stack:
+    snapshots: dict[str, Snapshot] = {}
+    players: Mapping[str, Player]
+    bar = not (options.in_process or EXTERNAL in bots)
+    with Display(verbose=verbose, bar=bar) as display, ExitStack() as stack:
         store = stack.enter_context(open_store(out))
         if not store.is_new:
             raise InputError(f"{out} already holds results. Give a new --out, or delete that file.")
@@ -112,31 +116,27 @@ def open_friendly(
 
             if options.sandbox == "required":
                 raise InputError("--in-process has no sandbox. Leave out --sandbox required.")
-            observer.note(_NOT_ISOLATED)
-            players: list[Player] = [load(_source(bot, game), game.name) for bot in bots]
-            pool: Pool = InlinePool(InProcessTable, observer.hear)
+            display.note(_NOT_ISOLATED)
+            players = {team: load(_source(bot, game), game.name) for team, bot in named.items()}
+            pool: Pool = InlinePool(InProcessTable, display.hear)
         else:
             seats = max(len(lineup.sides) for lineup in lineups)
             workers = workers_that_fit(seats, min(most_tables, options.worker_count))
             private = [out.parent] if out else []
-            workspace = stack.enter_context(open_workspace_for(options.sandbox, observer, private))
-            ready = {
-                b: prepare(b, game, workspace, observer, external) for b in dict.fromkeys(bots)
-            }
-            players = [ready[bot][0] for bot in bots]
-            named = zip(team_names(bots), (ready[bot][1] for bot in bots), strict=True)
-            snapshots = {team: snapshot for team, snapshot in named if snapshot}
-            pool = stack.enter_context(LocalPool(workspace, workers, observer.hear))
+            workspace = stack.enter_context(open_workspace_for(options.sandbox, display, private))
+            ready = {b: prepare(b, game, workspace, display, external) for b in dict.fromkeys(bots)}
+            players = {team: ready[bot][0] for team, bot in named.items()}
+            snapshots = {team: own for team, bot in named.items() if (own := ready[bot][1])}
+            pool = stack.enter_context(LocalPool(workspace, workers, display.hear))
         division = Division("play", game.title, tuple(lineups), labels=game.labels(lineups[0]))
-        by_team = dict(zip(team_names(bots), players, strict=True))
-        yield Friendly(game, settings, division, by_team, snapshots, pool, store, observer)
+        yield Friendly(game, settings, division, players, snapshots, pool, store, display)
 
 
 def prepare(
-    bot: NamedBot, game: Game, workspace: Workspace, observer: Observer, external: External
+    bot: NamedBot, game: Game, workspace: Workspace, observer: Observer, external: External | None
 ) -> tuple[Player, Snapshot | None]:
     if bot == EXTERNAL:
-        return external, None
+        return external or External(), None
     if isinstance(bot, type):
         raise InputError(
             f"{bot.__name__} is a class, which cannot be sent to a sandbox. "

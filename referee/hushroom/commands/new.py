@@ -5,6 +5,7 @@ one folder for each game that has a starter.
 """
 
 import json
+import os
 from pathlib import Path
 
 from hushroom.errors import InputError
@@ -14,7 +15,7 @@ _COMMON = "common"
 
 
 def languages() -> list[str]:
-    return _subfolders(sdk_folder() / "languages")
+    return sorted(path.parent.name for path in sdk_folder().glob(f"languages/*/{_COMMON}"))
 
 
 def write_starter(folder: Path, game: str, language: str) -> Path:
@@ -26,7 +27,11 @@ def write_starter(folder: Path, game: str, language: str) -> Path:
     files["bot.toml"] = f"games = [{json.dumps(game)}]\n".encode() + files["bot.toml"]
     files["README.md"] = _readme(game, main_file).encode()
     try:
-        _check_room(folder, list(files))
+        if taken := [name for name in files if os.path.lexists(folder / name)]:
+            raise InputError(
+                f"{folder} already holds {', '.join(taken)}, so nothing was written. "
+                "Choose a new folder."
+            )
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
@@ -43,19 +48,10 @@ def _check_choice(game: str, language: str) -> None:
             f"There is no starter in {language!r}. The languages are: {', '.join(languages())}. "
             'A bot in any other can use JSON lines: see "stdio" in docs/languages.md.'
         )
-    games = [name for name in _subfolders(sdk_folder() / "languages" / language) if name != _COMMON]
+    games = sorted({p.name for p in sdk_folder().glob(f"languages/{language}/*/")} - {_COMMON})
     if game not in games:
         raise InputError(
             f"There is no starter for {game!r}. The games that have one are: {', '.join(games)}."
-        )
-
-
-def _check_room(folder: Path, names: list[str]) -> None:
-    taken = [name for name in names if (folder / name).exists() or (folder / name).is_symlink()]
-    if taken:
-        raise InputError(
-            f"{folder} already holds {', '.join(taken)}, so nothing was written. "
-            "Choose a new folder."
         )
 
 
@@ -72,7 +68,3 @@ Your strategy is in `{main_file}`, and `bot.toml` says how to run it. From this 
 
 Hand in the whole folder.
 """
-
-
-def _subfolders(folder: Path) -> list[str]:
-    return sorted(path.name for path in folder.iterdir() if path.is_dir())

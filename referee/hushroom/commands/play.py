@@ -7,7 +7,6 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from hushroom.commands.friendly import FriendlyOptions, NamedBot, open_friendly, team_names
-from hushroom.commands.progress import Display
 from hushroom.commands.result import Blocks, Result
 from hushroom.commands.settings import read_flags
 from hushroom.commands.standings import Standings
@@ -86,17 +85,14 @@ def play(game: str, bots: NamedBot | Sequence[NamedBot], **flags: Any) -> PlayRe
     tables = -(-options.games // size)
     games, decisions = list[GameResult](), 0
     seconds: dict[Hashable, float] = defaultdict(float)
-    with (
-        Display(verbose=options.verbose, bar=not (by_hand or options.in_process)) as display,
-        open_friendly(rules, bots, [lineup], settings, display, external, tables) as friendly,
-    ):
-        plans = batches_of(friendly.division, friendly.teams, options.games, size)
-        for played in friendly.play(plans, echo=not options.quiet):
+    with open_friendly(rules, bots, [lineup], settings, external, tables, options.verbose) as run:
+        plans = batches_of(run.division, run.teams, options.games, size)
+        for played in run.play(plans, echo=not options.quiet):
             seconds[played.worker] += played.play_seconds
             decisions += sum(each.decisions for each in played.games)
             games += (GameResult(g.deal, g.outcome, g.scores, g.faults) for g in played.games)
-        friendly.store.note(complete=True)
-        table = Standings(friendly.store, head_to_head=False)
-        facts = rules.name, friendly.store.seed, table.isolation, table.clock, decisions
+        run.store.note(complete=True)
+        table = Standings(run.store, head_to_head=False)
+        facts = rules.name, run.store.seed, table.isolation, table.clock, decisions
         timing = max(seconds.values())
         return PlayResult(*facts, timing, [*lineup.teams], games, table.standings, lineup, table)

@@ -61,12 +61,7 @@ class Cluster:
     """A Pool. Its jobs' programs need only a hash, since each worker builds for itself."""
 
     def __init__(
-        self,
-        address: str,
-        workspace: Workspace,
-        loop: _Loop,
-        roster: Roster,
-        patience: float,
+        self, address: str, workspace: Workspace, loop: _Loop, roster: Roster, patience: float
     ) -> None:
         self.most_tables: int | None = None
         self._address, self._workspace, self._loop, self._roster = address, workspace, loop, roster
@@ -205,12 +200,12 @@ class Cluster:
             self._done.append((entry.key, result, (member.address, slot)))
         elif isinstance(result, Unusable | Refusal):
             cause = "It cannot build a bot that another worker could. " * (type(result) is Unusable)
-            self._roster.refuse(member, f"{cause}{result}")
+            self._roster.drop(member, f"{cause}{result}")
             self._queued.appendleft(entry)
         elif isinstance(result, HushroomError):
             self._error = HushroomError(f"On the worker {member.address}: {result}")
         elif entry.lives > 1:
-            self._roster.lose(member)
+            self._roster.drop(member)
             self._queued.appendleft(entry._replace(lives=entry.lives - 1))
         else:
             self._error = HushroomError(
@@ -266,15 +261,12 @@ async def _connect(client_class: Any, address: str, patience: float) -> Any:
 
 def _tls_mismatch(address: str) -> str | None:
     """Why the runner's own TLS settings rule this address out, whoever listens there."""
-    import dask
-
-    def setting(name: str) -> Any:
-        return dask.config.get(f"distributed.comm.{name}", None)
+    from dask.config import get
 
     if address.startswith("tls://"):
-        if not (setting("tls.ca-file") and setting("tls.client.cert")):
+        if not all(get(f"distributed.comm.tls.{key}", None) for key in ("ca-file", "client.cert")):
             return f"{address} needs a certificate. Set the TLS variables in docs/cluster.md."
-    elif setting("require-encryption"):
+    elif get("distributed.comm.require-encryption", None):
         return f"Your Dask settings require TLS, so write {address} as tls://HOST:PORT."
     return None
 

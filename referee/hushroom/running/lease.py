@@ -10,7 +10,7 @@ import pickle
 import socket
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -96,6 +96,13 @@ def pack(job: Job[Any]) -> tuple[bytes, set[str]]:
     return packed.getvalue(), hashes
 
 
+def unpack(packed: bytes, program_of: Callable[[str], Program]) -> Any:
+    class ByHash(pickle.Unpickler):
+        persistent_load = staticmethod(program_of)
+
+    return ByHash(io.BytesIO(packed)).load()
+
+
 def open_lease(lease: str, needs: Needs) -> Capacity | Refusal:
     """A Dask task whose key is `lease`. What it opens lasts for as long as Dask keeps that task.
 
@@ -106,10 +113,10 @@ def open_lease(lease: str, needs: Needs) -> Capacity | Refusal:
     tasks = get_worker().state.tasks
     try:
         capacity = _examine(needs)
-        held = _leases[lease] = _Lease(needs, lambda: lease in tasks)
+        held = _leases[lease] = _Lease(needs)
     except (HushroomError, OSError) as error:
         return Refusal(str(error))
-    threading.Thread(target=held.close_when_released, args=(lease,), daemon=True).start()
+    threading.Thread(target=held.close_when_released, args=(lease, tasks), daemon=True).start()
     return capacity
 
 
@@ -140,9 +147,8 @@ def _examine(needs: Needs) -> Capacity:
 
 
 class _Lease:
-    def __init__(self, needs: Needs, is_leased: Callable[[], bool]) -> None:
+    def __init__(self, needs: Needs) -> None:
         self._game = find_game(needs.game)
-        self._is_leased = is_leased
         self._cleanup = ExitStack()
         self._workspace = self._cleanup.enter_context(open_workspace(needs.sandbox, needs.private))
         self._programs: dict[str, Program] = {}
@@ -157,7 +163,7 @@ class _Lease:
             self._check_open()
             self._jobs_running += 1
         try:
-            job = self._unpack(order)
+            job = unpack(order.job, lambda bot: self._program(bot, order.archives.get(bot)))
             pool = self._pool(order.slot, order.share)
             pool.submit(None, job)
             return pool.next_done(self._check_open)[1]
@@ -166,8 +172,8 @@ class _Lease:
                 self._jobs_running -= 1
                 self._activity.notify()
 
-    def close_when_released(self, lease: str) -> None:
-        while self._is_leased():
+    def close_when_released(self, lease: str, tasks: Container[str]) -> None:
+        while lease in tasks:
             time.sleep(_LEASE_CHECK_SECONDS)
         _leases.pop(lease, None)
         with self._activity:
@@ -180,16 +186,6 @@ class _Lease:
     def _check_open(self) -> None:
         if self._closing:
             raise Vacated
-
-    def _unpack(self, order: Order) -> Job[Any]:
-        program = self._program
-
-        class ByHash(pickle.Unpickler):
-            def persistent_load(self, bot: str) -> Program:
-                return program(bot, order.archives.get(bot))
-
-        job: Job[Any] = ByHash(io.BytesIO(order.job)).load()
-        return job
 
     def _program(self, bot: str, archive: bytes | None) -> Program:
         with self._building.setdefault(bot, threading.Lock()):
@@ -204,9 +200,6 @@ class _Lease:
             return self._programs[bot]
 
     def _pool(self, slot: int, share: Share) -> LocalPool:
-        pool = self._pools.get(slot)
-        if pool is None or pool.share != share:
-            if pool:
-                pool.close()
-            pool = self._pools[slot] = LocalPool(self._workspace, 1, share=share)
-        return pool
+        if slot in self._pools and self._pools[slot].share != share:
+            self._pools.pop(slot).close()
+        return self._pools.setdefault(slot, LocalPool(self._workspace, 1, share=share))

@@ -37,7 +37,7 @@ class Roster:
     async def call_roll(self) -> None:
         present: dict[str, int] = await self._client.nthreads()
         for address in self.members.keys() - present.keys():
-            self.lose(self.members[address])
+            self.drop(self.members[address])
         for address in self.joining.keys() - present.keys():
             self.joining.pop(address).cancel()
         self.refused = {known: why for known, why in self.refused.items() if known in present}
@@ -48,13 +48,18 @@ class Roster:
         """Dask is never left to move a task: only this worker was examined and has the bots."""
         return self._client.submit(function, *arguments, key=key, workers=[address], pure=False)
 
-    def lose(self, member: Member) -> None:
-        if self._remove(member):
+    def drop(self, member: Member, refusal: str = "") -> None:
+        """Without a `refusal` it was lost, and is examined anew if it is still there."""
+        if self.members.get(member.address) is not member:
+            return
+        del self.members[member.address]
+        member.lease.release()
+        for task in member.busy.values():
+            task.cancel()
+        if refusal:
+            self._refuse(member.address, refusal)
+        else:
             self.note(f"Lost the worker {member.address}. What it was playing is played again.")
-
-    def refuse(self, member: Member, reason: str) -> None:
-        if self._remove(member):
-            self._refuse(member.address, reason)
 
     def neighbours(self, member: Member) -> list[Member]:
         """Those that share its cores, itself included."""
@@ -65,15 +70,6 @@ class Roster:
         neighbours = self.neighbours(member)
         before = sum(each.threads for each in neighbours[: neighbours.index(member)])
         return Share(before + slot, sum(each.threads for each in neighbours))
-
-    def _remove(self, member: Member) -> bool:
-        if self.members.get(member.address) is not member:
-            return False
-        del self.members[member.address]
-        member.lease.release()
-        for task in member.busy.values():
-            task.cancel()
-        return True
 
     def _refuse(self, address: str, reason: str) -> None:
         self.refused[address] = reason

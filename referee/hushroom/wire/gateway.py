@@ -13,7 +13,8 @@ import resource
 import socket
 import sys
 import time
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import zmq
 from zmq.utils import z85
@@ -31,7 +32,8 @@ _RELAYED_AT_ONCE = 1000
 _GONE = -1
 
 
-class _Caller(NamedTuple):
+@dataclass
+class _Caller:
     identity: bytes
     """The bot may choose it, so two connections may have the same."""
     descriptor: int
@@ -82,12 +84,14 @@ class Gateway:
             self._check_key()
         self._follow_connections()
         self._relay_inward()  # first, to learn whose identity has been taken over
-        for user in self._callers:
-            self._relay_outward(user)
+        for caller in self._callers.values():
+            self._relay_outward(caller)
         if not self._outer.poll(0):  # a hang-up comes after everything that was sent before it
             for user, caller in [*self._callers.items()]:
                 if caller.descriptor == _GONE:
-                    self._hang_up(user)
+                    del self._callers[user]
+                    self._poller.unregister(caller.inner)
+                    caller.inner.close(_LAST_WORDS_MS)
 
     def _check_key(self) -> None:
         """Answer one request of ZeroMQ's authentication protocol (RFC 27)."""
@@ -104,9 +108,9 @@ class Gateway:
                 self._connected.add(descriptor)
                 continue
             self._connected.discard(descriptor)
-            for user, caller in self._callers.items():
+            for caller in self._callers.values():
                 if caller.descriptor == descriptor:
-                    self._mark_gone(user)
+                    caller.descriptor = _GONE
 
     def _relay_inward(self) -> None:
         for _ in range(_RELAYED_AT_ONCE):
@@ -119,20 +123,18 @@ class Gateway:
             if caller.inner.poll(0, zmq.POLLOUT):
                 caller.inner.send_multipart(frames)
 
-    def _relay_outward(self, user: str) -> None:
-        identity, descriptor, inner = self._callers[user]
-        while descriptor != _GONE and inner.poll(0):
+    def _relay_outward(self, caller: _Caller) -> None:
+        while caller.descriptor != _GONE and caller.inner.poll(0):
             try:
-                self._outer.send_multipart([identity, inner.recv()], zmq.NOBLOCK)
+                self._outer.send_multipart([caller.identity, caller.inner.recv()], zmq.NOBLOCK)
             except zmq.ZMQError:  # it has gone, or has long stopped reading
-                self._mark_gone(user)
-                return
+                caller.descriptor = _GONE
 
     def _connect(self, user: str, identity: bytes, first: zmq.Frame) -> _Caller:
         self._follow_connections()  # or an earlier holder of its descriptor could hang it up
-        for earlier, caller in self._callers.items():
+        for caller in self._callers.values():
             if caller.identity == identity:
-                self._mark_gone(earlier)
+                caller.descriptor = _GONE
         descriptor: Any = first.get(zmq.SRCFD)
         inner = self._context.socket(zmq.DEALER)
         inner.connect(f"ipc://{self._path}")
@@ -140,14 +142,6 @@ class Gateway:
         is_there = descriptor in self._connected
         self._callers[user] = _Caller(identity, descriptor if is_there else _GONE, inner)
         return self._callers[user]
-
-    def _mark_gone(self, user: str) -> None:
-        self._callers[user] = self._callers[user]._replace(descriptor=_GONE)
-
-    def _hang_up(self, user: str) -> None:
-        inner = self._callers.pop(user).inner
-        self._poller.unregister(inner)
-        inner.close(_LAST_WORDS_MS)
 
 
 def _new_keys() -> dict[str, str]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from os import PathLike
 from typing import Any
 
-from hushroom.commands.compare.result import CompareResult
+from hushroom.commands.compare.result import CompareResult, Tally
 from hushroom.commands.compare.sequential import FIRST_LOOK, SequentialTest
-from hushroom.commands.compare.tally import Tally
 from hushroom.commands.friendly import (
     Friendly,
     FriendlyOptions,
@@ -15,10 +15,9 @@ from hushroom.commands.friendly import (
     open_friendly,
     team_names,
 )
-from hushroom.commands.progress import Display
 from hushroom.commands.settings import read_flags
 from hushroom.errors import InputError
-from hushroom.games import Entrant, Lineup
+from hushroom.games import Entrant
 from hushroom.games.registry import find_game
 from hushroom.games.settings import setting
 from hushroom.match.record import EXTERNAL, GameRecord
@@ -26,7 +25,6 @@ from hushroom.results.store import BatchPlan
 from hushroom.running.jobs import Launch
 from hushroom.running.pool import in_order
 from hushroom.running.schedule import MOST_GAMES, batches_of
-from hushroom.seats.external import External
 from hushroom.submissions.unusable import Unusable
 
 
@@ -54,31 +52,25 @@ def compare(
     settings, teams = read_flags(flags, CompareOptions, rules.play_settings), team_names(bots)
     lineups = rules.compared_lineups(teams[:2], teams[2:], settings.of_game)
     most = settings.options.games
-    test, tally = SequentialTest(most), Tally(teams[:2])
-    with (
-        Display(bar=not settings.options.in_process) as display,
-        open_friendly(rules, bots, lineups, settings, display, External(), MOST_GAMES) as friendly,
-    ):
+    test, tally = SequentialTest(most), Tally(teams)
+    with open_friendly(rules, bots, lineups, settings) as friendly:
         _refuse_unfit(friendly)
         for games in _deals(friendly):
-            tally.add_deal(games)
+            tally.add_deal(lineups, games)
             if tally.deals in test.looks:
                 difference, enough = test.look(tally.deals, tally.differences())
                 if enough:
                     break
         friendly.store.remove_batches_after(tally.deals)  # which of them ended is chance
         friendly.store.note(complete=True)
-        return CompareResult(friendly.store, lineups[0], teams[2:], tally, difference, most)
+        return CompareResult(friendly.store, tally, difference, most)
 
 
-def _deals(friendly: Friendly) -> Iterator[list[tuple[Lineup, GameRecord]]]:
+def _deals(friendly: Friendly) -> Iterator[Sequence[GameRecord]]:
     """Each deal's games, one for each lineup."""
-    batches: list[list[tuple[Lineup, GameRecord]]] = []
-    for played in friendly.play(_plans(friendly)):
-        batches.append([(played.plan.lineup, record) for record in played.games])
-        if len(batches) == len(friendly.division.lineups):
-            yield from map(list, zip(*batches, strict=True))
-            batches = []
+    batches = friendly.play(_plans(friendly))
+    while same_deals := [*islice(batches, len(friendly.division.lineups))]:
+        yield from zip(*(batch.games for batch in same_deals), strict=True)
 
 
 def _plans(friendly: Friendly) -> Iterator[BatchPlan]:
@@ -97,9 +89,8 @@ def _refuse_unfit(friendly: Friendly) -> None:
         if not all(entrant.plays(**each.options) for each in friendly.division.lineups):
             wanted = ", ".join(f"{key} = {value}" for key, value in entrant.only.items())
             raise InputError(f"{team} plays only with {wanted}. Give the flags for that.")
-    jobs = {
-        t: Launch(friendly.players[t], friendly.settings.conditions) for t in friendly.snapshots
-    }
-    for team, (launched, _) in zip(jobs, in_order(friendly.pool, jobs.values()), strict=True):
+    teams, conditions = friendly.snapshots, friendly.settings.conditions
+    jobs = (Launch(friendly.players[team], conditions) for team in teams)
+    for team, (launched, _) in zip(teams, in_order(friendly.pool, jobs), strict=True):
         if launched.failure:
             raise Unusable(f"{team} cannot play. It {launched.failure.text}.", launched.output)

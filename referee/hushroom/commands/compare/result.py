@@ -1,32 +1,59 @@
 """What a comparison found."""
 
+from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 from hushroom.commands.compare.sequential import Difference
-from hushroom.commands.compare.tally import Tally
 from hushroom.commands.result import Blocks, Result
 from hushroom.commands.terminal import Grid, Line
 from hushroom.games import Lineup
+from hushroom.match.record import GameRecord, side_scores
 from hushroom.results.reader import Results
 from hushroom.text import counted, number, one_line
 
 _KEYS = ("deals", "deals_counted", "bots", "difference", "low", "high", "verdict", "better")
 
 
+class Tally:
+    """What the first two of the teams have scored so far, paired by deal."""
+
+    def __init__(self, teams: Sequence[str]) -> None:
+        self.pair, self.company = teams[:2], teams[2:]
+        self.deals = 0
+        self.scores: dict[str, list[float]] = {team: [] for team in self.pair}
+        """For each deal that counts, the mean of that team's games on it."""
+        self.outcomes: Counter[tuple[str, str]] = Counter()
+        self.faults: Counter[str] = Counter()
+        self.first_faults: dict[str, str] = {}
+
+    def add_deal(self, lineups: Sequence[Lineup], games: Sequence[GameRecord]) -> None:
+        """A deal counts for neither bot if one of them lacks a score in one of its games."""
+        self.deals += 1
+        scores: dict[str, list[Any]] = {team: [] for team in (*self.pair, *self.company)}
+        for lineup, game in zip(lineups, games, strict=True):
+            for team, score in side_scores(lineup, game.scores).items():
+                self.outcomes[team, game.outcome] += 1
+                scores[team].append(score)
+            for fault in game.faults:
+                self.faults[team := lineup.team_at(fault.seat)] += 1
+                where = f"deal {game.deal}, turn {fault.turn}"
+                self.first_faults.setdefault(team, f"{where}: {fault.message}")
+        if not any(None in scores[team] for team in self.pair):
+            for team in self.pair:
+                self.scores[team].append(fmean(scores[team]))
+
+    def differences(self) -> list[float]:
+        """The first bot's score less the second's."""
+        return [first - second for first, second in zip(*self.scores.values(), strict=True)]
+
+
 class CompareResult(Result):
-    def __init__(
-        self,
-        results: Results,
-        lineup: Lineup,
-        company: Sequence[str],
-        tally: Tally,
-        found: Difference,
-        most: int,
-    ) -> None:
+    def __init__(self, results: Results, tally: Tally, found: Difference, most: int) -> None:
         game, differences = results.game, tally.differences()
-        self._game, self._company, self._tally, self._most = game, company, tally, most
-        self._labels = game.labels(lineup)
+        self._game, self._tally, self._most = game, tally, most
+        self._labels = results.divisions()[0].labels
         self.game, self.seed, self.isolation = game.name, results.seed, results.isolation()
         self.deals, self.deals_counted = tally.deals, len(differences)
         self.difference, self.low, self.high, identical = found
@@ -36,10 +63,10 @@ class CompareResult(Result):
         self.bots: list[dict[str, Any]] = [
             {
                 "team": team,
-                "mean": tally.mean(team),
+                "mean": fmean(tally.scores[team]) if differences else None,
                 "deals_won": sum(sign * each > 0 for each in differences),
                 "faults": tally.faults[team],
-                **{name: tally.outcomes[team][name] for name in game.counted_outcomes},
+                **{name: tally.outcomes[team, name] for name in game.counted_outcomes},
             }
             for team, sign in zip(tally.pair, signs, strict=True)
         ]
@@ -51,7 +78,7 @@ class CompareResult(Result):
     def _blocks(self) -> Blocks:
         game, tally = self._game, self._tally
         title = [game.title, *(f"{key} {value}" for key, value in self._labels.items())]
-        title += [f"with {' and '.join(self._company)}"] if self._company else []
+        title += [f"with {' and '.join(tally.company)}"] if tally.company else []
         title += [f"{'lower' if game.lower_is_better else 'higher'} is better"]
         counts = ("deals_won", *game.counted_outcomes, "faults")
         rows = ([bot["team"], number(bot["mean"]), *map(bot.get, counts)] for bot in self.bots)
