@@ -3,13 +3,12 @@
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from hushroom.match.record import EXTERNAL
 from hushroom.match.seat import Failure
 from hushroom.seats.watch import Watch
 from hushroom.seats.wired import WiredSeat
-from hushroom.wire.door import Address, Door, RemoteDoor
+from hushroom.wire.door import Address, Door
 from hushroom.wire.link import Link
 from hushroom_protocol import Message
 
@@ -24,13 +23,6 @@ class External:
     listen: Address | None = None
     hash: str = EXTERNAL
 
-    def open_door(self, folder: Path, number: int) -> Door:
-        """`number` counts a table's external seats from 0."""
-        if self.listen is None:
-            return Door(folder)
-        host, first_port = self.listen
-        return RemoteDoor(folder, Address(host, first_port and first_port + number))
-
 
 class ExternalSeat(WiredSeat):
     """It waits without a deadline, and a refused bot may try again.
@@ -40,18 +32,13 @@ class ExternalSeat(WiredSeat):
     """
 
     def __init__(
-        self,
-        watch: Watch,
-        external: External,
-        door: Door,
-        label: str,
-        notify: Callable[[str], None],
+        self, watch: Watch, clocked: bool, door: Door, label: str, notify: Callable[[str], None]
     ) -> None:
         self._door, self._label, self._notify = door, label, notify
         self._links = [Link(door.path, watch.poller, self._read_inbox)]
         super().__init__(watch, door.token, self._links[0])
-        self.clocked = external.clocked
-        variables = door.variables().items()
+        self.clocked = clocked
+        variables = door.variables.items()
         assignments = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables)
         notify(f"Waiting for {label}. Start its bot with these variables:\n  {assignments}")
         self._await(None)

@@ -9,7 +9,8 @@ _ELF = b"\x7fELF"
 _MACH_O = (b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe")
 _UNIVERSAL = b"\xca\xfe\xba\xbe\0\0\0"  # a Java class has its version, 45 or more, in byte 7
 _PROCESSORS = {3: "x86", 40: "arm", 62: "x86_64", 183: "aarch64", 243: "riscv64"}
-_ALSO_RUNS = {"x86_64": "x86", "aarch64": "arm"}
+_HERE = "macOS" if sys.platform == "darwin" else f"Linux on {platform.machine()}"
+_ALSO_RUNS = {"Linux on x86_64": "Linux on x86", "Linux on aarch64": "Linux on arm"}
 
 
 def compiled_for(data: bytes) -> str | None:
@@ -25,18 +26,15 @@ def compiled_for(data: bytes) -> str | None:
 
 
 def is_foreign(data: bytes) -> bool:
-    system, processor = compiled_for(data), platform.machine()
-    if system is None or sys.platform == "darwin":
-        return system not in (None, "macOS")
-    if processor not in _PROCESSORS.values():
-        return not data.startswith(_ELF)
-    return system not in (f"Linux on {processor}", f"Linux on {_ALSO_RUNS.get(processor)}")
+    system = compiled_for(data)
+    if _HERE.startswith("Linux") and platform.machine() not in _PROCESSORS.values():
+        return system is not None and not data.startswith(_ELF)
+    return system not in (None, _HERE, _ALSO_RUNS.get(_HERE))
 
 
 def refuse_foreign(name: str, data: bytes) -> None:
     if is_foreign(data):
-        here = "macOS" if sys.platform == "darwin" else f"Linux on {platform.machine()}"
         raise Unusable(
-            f"{name} was compiled for {compiled_for(data)}, and this machine runs {here}. "
+            f"{name} was compiled for {compiled_for(data)}, and this machine runs {_HERE}. "
             "Hand in its source, with a `build` line in bot.toml."
         )

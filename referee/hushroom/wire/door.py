@@ -4,9 +4,9 @@ import json
 import re
 import secrets
 import socket
-import subprocess
 import sys
 from pathlib import Path
+from subprocess import PIPE, Popen, TimeoutExpired
 from typing import NamedTuple
 
 from hushroom.errors import HushroomError, InputError
@@ -40,60 +40,43 @@ class Address(NamedTuple):
 
 
 class Door:
-    """For a bot on this machine."""
+    """With an address, it lets in a bot from anywhere, through a gateway process."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, address: Address | None, number: int) -> None:
+        """`number` counts a table's doors from 0."""
         self.path = folder / secrets.token_hex(8)
         self.token = secrets.token_hex(16)
-
-    def variables(self) -> dict[str, str]:
-        return {ENDPOINT_VARIABLE: f"ipc://{self.path}", TOKEN_VARIABLE: self.token}
+        self.variables = {ENDPOINT_VARIABLE: f"ipc://{self.path}", TOKEN_VARIABLE: self.token}
+        self._gateway: Popen[str] | None = None
+        self._keys: dict[str, str] = {}
+        if address:
+            self._address = address._replace(port=address.port and address.port + number)
+            if self._address.port > _LAST_PORT:
+                raise InputError("Each seat takes the next port, so give --listen a lower one.")
+            self._start_gateway()
 
     def keep_open(self) -> None:
         """Called while the seat waits for a bot."""
+        if self._gateway and self._gateway.poll() is not None:
+            self.close()
+            self._start_gateway()
 
     def close(self) -> None:
         """Called once the seat has been sent its last message."""
+        if self._gateway:
+            try:
+                self._gateway.communicate(timeout=_CLOSING_SECONDS)
+            except TimeoutExpired:
+                self._gateway.kill()
+                self._gateway.communicate()
 
-
-class RemoteDoor(Door):
-    """For a bot anywhere, through a gateway process."""
-
-    def __init__(self, folder: Path, address: Address) -> None:
-        super().__init__(folder)
-        if address.port > _LAST_PORT:
-            raise InputError("Each seat takes the next port, so give --listen a lower one.")
-        self._address = address
-        self._keys: dict[str, str] = {}
-        self._gateway = self._start_gateway()
-
-    def variables(self) -> dict[str, str]:
-        names = ("server", "public", "secret")
-        keys = {f"HUSHROOM_CURVE_{name.upper()}_KEY": self._keys[name] for name in names}
-        return super().variables() | {ENDPOINT_VARIABLE: self._address.endpoint()} | keys
-
-    def keep_open(self) -> None:
-        if self._gateway.poll() is not None:
-            self.close()
-            self._gateway = self._start_gateway()
-
-    def close(self) -> None:
-        try:
-            self._gateway.communicate(timeout=_CLOSING_SECONDS)
-        except subprocess.TimeoutExpired:
-            self._gateway.kill()
-            self._gateway.communicate()
-
-    def _start_gateway(self) -> "subprocess.Popen[str]":
+    def _start_gateway(self) -> None:
         command = [sys.executable, "-P", "-m", "hushroom.wire.gateway"]
-        gateway = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-        )
+        self._gateway = gateway = Popen(command, stdin=PIPE, stdout=PIPE, text=True)
         assert gateway.stdin and gateway.stdout
         settings = {"path": str(self.path), "keys": self._keys, **self._address._asdict()}
         print(json.dumps(settings), file=gateway.stdin, flush=True)  # anybody can read arguments
-        line = gateway.stdout.readline()
-        if not line:
+        if not (line := gateway.stdout.readline()):
             raise HushroomError("A seat's gateway did not start. Reinstall pyzmq.")
         answer = json.loads(line)
         if "error" in answer:
@@ -103,4 +86,6 @@ class RemoteDoor(Door):
                 "Give --listen an address of this machine, and a port that is free."
             )
         self._keys, self._address = answer["keys"], self._address._replace(port=answer["port"])
-        return gateway
+        self.variables[ENDPOINT_VARIABLE] = self._address.endpoint()
+        for name in ("server", "public", "secret"):
+            self.variables[f"HUSHROOM_CURVE_{name.upper()}_KEY"] = self._keys[name]
