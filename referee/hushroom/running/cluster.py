@@ -11,7 +11,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Coroutine, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -21,13 +21,14 @@ from hushroom.isolation.workspace import Workspace
 from hushroom.running.jobs import Job, Launch
 from hushroom.running.lease import Needs, Order, Refusal, Vacated, carry_out, pack
 from hushroom.running.pool import LIVES
-from hushroom.running.roster import Member, Roster
+from hushroom.running.roster import DaskWorker, Roster
 from hushroom.submissions.snapshot import archive_path
 from hushroom.submissions.unusable import Unusable
 
 INSTALL_DASK = "Install it beside Hushroom with `pip install 'dask[distributed]'`"
 _ROLL_SECONDS = 0.5
 _GOODBYE_SECONDS = 5
+_SILENCED = ("distributed", "distributed.client", "tornado", "asyncio")  # we say what matters
 
 
 class _Entry(NamedTuple):
@@ -98,7 +99,7 @@ class Cluster:
         self._loop.run(self._wait_for_a_job())
         return self._done.popleft()
 
-    def _able(self) -> list[Member]:
+    def _able(self) -> list[DaskWorker]:
         members = self._roster.members.values()
         return [member for member in members if member.capacity.room.seats >= self._seats]
 
@@ -166,17 +167,17 @@ class Cluster:
             member.busy[slot] = task = asyncio.create_task(self._run(member, slot, entry))
             task.add_done_callback(partial(self._finish, member, slot, entry))
 
-    def _idlest(self) -> Member | None:
+    def _idlest(self) -> DaskWorker | None:
         if sum(len(member.busy) for member in self._roster.members.values()) >= self.size:
             return None
         idle = [each for each in self._able() if len(each.busy) < each.threads]
         return next(filter(self._has_memory, sorted(idle, key=lambda each: len(each.busy))), None)
 
-    def _has_memory(self, member: Member) -> bool:
+    def _has_memory(self, member: DaskWorker) -> bool:
         tables = 1 + sum(len(each.busy) for each in self._roster.neighbours(member))
         return tables * self._seats <= member.capacity.seats_in_all
 
-    async def _run(self, member: Member, slot: int, entry: _Entry) -> Any:
+    async def _run(self, member: DaskWorker, slot: int, entry: _Entry) -> Any:
         job, bots = pack(entry.job)
         archives = {
             bot: archive_path(bot, self._workspace).read_bytes() for bot in bots - member.bots
@@ -191,7 +192,9 @@ class Cluster:
             member.bots |= bots
         return result
 
-    def _finish(self, member: Member, slot: int, entry: _Entry, task: asyncio.Task[Any]) -> None:
+    def _finish(
+        self, member: DaskWorker, slot: int, entry: _Entry, task: asyncio.Task[Any]
+    ) -> None:
         del member.busy[slot]
         self._news.set()
         result = Vacated() if task.cancelled() else task.exception() or task.result()
@@ -224,11 +227,13 @@ def open_cluster(
         from distributed import Client
     except ImportError:
         raise InputError(f"--scheduler needs Dask. {INSTALL_DASK}.") from None
-    for name in ("distributed", "distributed.client", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)  # we say what matters ourselves
-    warnings.filterwarnings("ignore", "Sending large graph")
     patience = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
-    with closing(_Loop()) as loop:
+    warnings.filterwarnings("ignore", "Sending large graph")
+    with ExitStack() as stack:
+        for logger in map(logging.getLogger, _SILENCED):
+            stack.callback(logger.setLevel, logger.level)  # a notebook runs on two of them
+            logger.setLevel(logging.CRITICAL + 1)
+        loop = stack.enter_context(closing(_Loop()))
         client = loop.run(_connect(Client, address, patience))
         roster = Roster(client, needs, note)
         try:

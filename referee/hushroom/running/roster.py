@@ -12,7 +12,7 @@ from hushroom.running.pool import Share
 
 
 @dataclass(eq=False)
-class Member:
+class DaskWorker:
     address: str
     threads: int
     capacity: Capacity
@@ -29,7 +29,7 @@ class Member:
 class Roster:
     def __init__(self, client: Any, needs: Needs, note: Callable[[str], None]) -> None:
         self.needs = needs
-        self.members: dict[str, Member] = {}
+        self.members: dict[str, DaskWorker] = {}
         self.refused: dict[str, str] = {}
         self.joining: dict[str, asyncio.Task[None]] = {}
         self._client, self.note = client, note
@@ -48,7 +48,7 @@ class Roster:
         """Dask is never left to move a task: only this worker was examined and has the bots."""
         return self._client.submit(function, *arguments, key=key, workers=[address], pure=False)
 
-    def drop(self, member: Member, refusal: str = "") -> None:
+    def drop(self, member: DaskWorker, refusal: str = "") -> None:
         """Without a `refusal` it was lost, and is examined anew if it is still there."""
         if self.members.get(member.address) is not member:
             return
@@ -61,12 +61,12 @@ class Roster:
         else:
             self.note(f"Lost the worker {member.address}. What it was playing is played again.")
 
-    def neighbours(self, member: Member) -> list[Member]:
+    def neighbours(self, member: DaskWorker) -> list[DaskWorker]:
         """Those that share its cores, itself included."""
         cores = member.capacity.cores
         return [each for each in self.members.values() if each.capacity.cores == cores]
 
-    def share(self, member: Member, slot: int) -> Share:
+    def share(self, member: DaskWorker, slot: int) -> Share:
         neighbours = self.neighbours(member)
         before = sum(each.threads for each in neighbours[: neighbours.index(member)])
         return Share(before + slot, sum(each.threads for each in neighbours))
@@ -89,7 +89,7 @@ class Roster:
         if isinstance(capacity, Refusal):
             self._refuse(address, str(capacity))
             return
-        self.members[address] = Member(address, threads, capacity, lease)
+        self.members[address] = DaskWorker(address, threads, capacity, lease)
         if capacity.sandbox_problem:
             self.note(
                 f"The worker {address} runs bots with no sandbox, so they can reach its files and "

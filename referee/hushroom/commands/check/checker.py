@@ -105,7 +105,7 @@ class _Checker:
             if not (case.costly and report.findings):
                 self._play(case, result)
         if not report.findings:
-            self._play_again()
+            self._rerun_games()
             if self.left_behind:
                 message = "It names files that lie beside it, though it played without them."
                 self._warn("files", message, advice.hand_in_a_folder(self.left_behind))
@@ -195,23 +195,23 @@ class _Checker:
         seat = self.game.seat_name(reply.seat)
         return f"{case.title}, game {played.deal}, {seat}, turn {reply.turn}"
 
-    def _play_again(self) -> None:
+    def _rerun_games(self) -> None:
         """Give a new process the longest first game, and another the longest later game."""
         self.observer.status("playing games over again")
         longest = sorted(self._histories, key=lambda games: -games[-1].record.decisions)
         if not (first := next((games for games in longest if len(games) == 1), None)):
             return
         later = next((games for games in longest if len(games) > 1), None)
-        reproducible = self._repeats(first)
-        if reproducible and later and not self._repeats(later[-1:]):
-            reproducible = self._repeats(later)
+        reproducible = self._reruns_alike(first)
+        if reproducible and later and not self._reruns_alike(later[-1:]):
+            reproducible = self._reruns_alike(later)
             if reproducible:
                 self._warn("carried-state", *advice.CARRIED_STATE)
         if not reproducible:
             self._warn("not-reproducible", *advice.NOT_REPRODUCIBLE)
         self.report.reproducible = reproducible
 
-    def _repeats(self, games: Sequence[Recording]) -> bool:
+    def _reruns_alike(self, games: Sequence[Recording]) -> bool:
         # Numbered afresh, as they would be for a new process.
         ids = [min(each, 1) for each in games[0].record.first_ids]
         games = [games[0]._replace(record=replace(games[0].record, first_ids=ids)), *games[1:]]
