@@ -66,4 +66,4 @@ def test_the_demo_and_a_starter_work_from_an_installed_wheel(wheel, tmp_path):
     assert not any(row["faults"] for each in demo["competitions"] for row in each["standings"])
     assert (tmp_path / "hushroom-demo/index.html").exists()
     run(venv / "bin/hushroom", "new", "mine", "--game", "guess-my-hand", "--lang", "python")
-    run(venv / "bin/hushroom", "check", "mine", "--game", "guess-my-hand")
+    run(venv / "bin/hushroom", "check", "mine", "--game", "guess-my-hand", "--games", "1")

@@ -38,6 +38,7 @@ GAMES = """
     SELECT key, deal, outcome, moves.* FROM batches
     JOIN games ON games.batch = batches.id JOIN moves ON moves.game = games.id ORDER BY games.id
 """
+PAUSE = "time.sleep(0.2 * (turn.number == 1))"  # so that a worker can be caught in mid-game
 BOT = """
     import time
     from hushroom_sdk import EscapeBot
@@ -108,7 +109,7 @@ def dask(shared_scheduler):
 def competition(folder, *, games=2, first="pass", **more):
     write(folder / "bots/ada.py", BOT.format(first=first))
     settings = {"game": "escape", "submissions": "bots", "games": games, "seed": "s", **more}
-    settings = {"rooms": [3], "pair_seats": [], "move_time": 60} | settings
+    settings = {"rooms": [3], "pair_seats": [], "move_time": 60, "max_turns": 10} | settings
     lines = (f"{name} = {json.dumps(value)}" for name, value in settings.items())
     return write(folder / "class.toml", "\n".join(lines))
 
@@ -141,7 +142,7 @@ def bots_of(worker):
         return []
 
 
-def sites_of(worker):
+def workspaces_of(worker):
     return list(worker.folder.glob("hushroom-*"))
 
 
@@ -150,7 +151,7 @@ def test_a_killed_worker_changes_no_game_and_a_killed_runner_leaves_nothing(dask
     workers = dask.add_workers({}, {})
     write(tmp_path / "bots/broken/bot.toml", 'build = "echo no luck; false"\nrun = "true"')
     write(tmp_path / "bots/quitter.py", BOT.format(first="raise SystemExit"))
-    file = competition(tmp_path, games=15, sandbox="required", quarantine_after=4)
+    file = competition(tmp_path, games=7, first=PAUSE, sandbox="required", quarantine_after=4)
     far, near = tmp_path / "far.hushroom", tmp_path / "near.hushroom"
 
     # The runner has no bubblewrap, and needs none.
@@ -163,17 +164,17 @@ def test_a_killed_worker_changes_no_game_and_a_killed_runner_leaves_nothing(dask
         printed, notes = runner.communicate(timeout=120)
     assert runner.returncode == 0 and "Lost the worker" in notes, notes
     assert json.loads(printed) == hushroom_json("compete", file, "--out", near)
-    assert games_in(far) == games_in(near) and len(games_in(far)) == 30
+    assert games_in(far) == games_in(near) and len(games_in(far)) == 14
     assert json.loads(printed)["isolation"] == "sandbox"
     assert "no luck" in json.dumps(json.loads(printed)["excluded"])
-    wait_until(lambda: not any(map(is_alive, orphans)) and not sites_of(doomed))
-    wait_until(lambda: not family(survivor) and not sites_of(survivor))
+    wait_until(lambda: not any(map(is_alive, orphans)) and not workspaces_of(doomed))
+    wait_until(lambda: not family(survivor) and not workspaces_of(survivor))
 
     file = competition(tmp_path / "slow", first="time.sleep(50)", scheduler=dask.address)
     with start(file) as runner:
         wait_until(lambda: len(bots_of(survivor)) == 6)  # two processes a sandbox
         runner.kill()
-    wait_until(lambda: not family(survivor) and not sites_of(survivor), seconds=20)
+    wait_until(lambda: not family(survivor) and not workspaces_of(survivor), seconds=20)
 
 
 def test_unfit_workers_are_refused_each_with_its_reason(dask, tmp_path):

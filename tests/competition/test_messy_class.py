@@ -82,10 +82,16 @@ def contents(folder):
     return {path: (path.read_bytes(), path.stat().st_mode) for path in paths}
 
 
+# A round robin of all nine would take 288 launches, and intake is the same for every game.
 @pytest.mark.parametrize(
-    ("game", "flags"), [("guess-my-hand", ()), ("escape", ("--rooms", 3, "--pair-seats", ""))]
+    ("game", "flags", "sound"),
+    [
+        ("escape", ("--rooms", 3, "--pair-seats", "", "--max-turns", 20), SOUND),
+        ("guess-my-hand", ("--skip", ",".join(SOUND[4:])), SOUND[:4]),
+    ],
+    ids=["escape", "guess-my-hand"],
 )
-def test_nine_sound_teams_are_ranked_and_three_broken_ones_explained(course, game, flags):
+def test_the_sound_teams_are_ranked_and_three_broken_ones_explained(course, game, flags, sound):
     before = contents(course / "in")
     index = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(course / "index")}
     done = hushroom(
@@ -95,7 +101,7 @@ def test_nine_sound_teams_are_ranked_and_three_broken_ones_explained(course, gam
         env=index | {"XDG_CACHE_HOME": str(course / "cache")},
     )
     printed = json.loads(done.stdout)
-    assert sorted(row["team"] for row in printed["standings"]) == SOUND
+    assert sorted(row["team"] for row in printed["standings"]) == sound
     assert all(row["rank"] and row["faults"] == 0 for row in printed["standings"])
     reasons = {each["team"]: each["reason"] for each in printed["excluded"]}
     assert reasons.keys() == {"syntax", "nobuild", "cut"}
@@ -106,7 +112,7 @@ def test_nine_sound_teams_are_ranked_and_three_broken_ones_explained(course, gam
     assert contents(course / "in") == before
 
     with (course / f"{game}.csv").open(encoding="utf-8-sig") as file:
-        assert sorted(row["team"] for row in csv.DictReader(file)) == ["'=cmd [bold]", *SOUND[1:]]
+        assert sorted(row["team"] for row in csv.DictReader(file)) == ["'=cmd [bold]", *sound[1:]]
     assert "=cmd [bold]" in hushroom("standings", course / f"{game}.hushroom").stdout
     hushroom("appeal", f"{game}.hushroom", "syntax", cwd=course)
     with zipfile.ZipFile(course / "syntax-appeal.zip") as pack:

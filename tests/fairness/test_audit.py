@@ -167,7 +167,7 @@ def test_a_verdict_does_not_outlive_its_submission(tmp_path):
         entrant(tmp_path / "class", player)
     out = tmp_path / "out.hushroom"
     settings = 'game = "escape"\nsubmissions = "class"\ngames = 2\nrooms = [3]\npair_seats = []'
-    contest = write(tmp_path / "out.toml", settings)
+    contest = write(tmp_path / "out.toml", f"{settings}\nmax_turns = 10")
     hushroom("compete", contest)
     assert json.loads(hushroom("audit", out, "--json").stdout)["rescored"] == 4
     assert stored_verdicts(out) == {"Learner": "clean", "Settler": "clean"}

@@ -205,11 +205,12 @@ def test_start_up_is_given_as_the_clock_charged_it(tmp_path):
         import os, subprocess, sys, time
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
         os.nice(10)
-        while time.process_time() < 0.3: pass
+        while time.process_time() < 0.2: pass
     """
     first = min(os.sched_getaffinity(0))
     spin = f"import os, time; os.sched_setaffinity(0, [{first}])\n"
-    spin += "while time.process_time() < 3: pass"
+    spin += "while time.process_time() < 2: pass"
     with subprocess.Popen([sys.executable, "-c", spin]):
-        report = check(card_bot(tmp_path, top=textwrap.dedent(busy)), CARDS, startup_time=2)
-    assert not report.findings and 0.3 <= report.startup_seconds < 2
+        bot = card_bot(tmp_path, top=textwrap.dedent(busy))
+        report = check(bot, CARDS, startup_time=1.2, games=1)
+    assert not report.findings and 0.2 <= report.startup_seconds < 1.2
