@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import os
 import resource
 import shutil
@@ -17,7 +18,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from hushroom.errors import HushroomError
+from hushroom import HushroomError, InputError, compete
 from hushroom.running.cluster import _connect
 from tests.support import (
     HUSHROOM,
@@ -252,3 +253,11 @@ def test_a_missing_extra_and_an_absent_scheduler_are_named(tmp_path):
         hiding = write(tmp_path / "hiding/dask.py", "raise ImportError").parent
         missing = hushroom("compete", file, *flags, status=2, env={"PYTHONPATH": str(hiding)})
         assert "pip install" in missing.stderr
+
+
+def test_the_callers_loggers_are_given_back(tmp_path):
+    if not find_spec("distributed"):
+        lacking("needs the dask extra")
+    with pytest.raises(InputError, match="cannot be used"):
+        compete(competition(tmp_path), scheduler="tcp://127.0.0.1:no-port")
+    assert logging.getLogger("asyncio").isEnabledFor(logging.ERROR)

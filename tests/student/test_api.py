@@ -157,3 +157,11 @@ def test_it_works_without_a_guard_from_a_thread_or_an_event_loop_and_touches_not
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stdout) == (0, "once\n"), done.stderr
+
+
+def test_a_notebook_gets_no_cursor_moves_and_a_plain_text(monkeypatch, capsys):
+    monkeypatch.setenv("FORCE_COLOR", "1")  # as Jupyter's kernel does
+    monkeypatch.setenv("TERM", "xterm-color")
+    result = hushroom.play("escape", "random", players=1)
+    assert "random" in repr(result)
+    assert "\x1b" not in repr(result) + capsys.readouterr().err

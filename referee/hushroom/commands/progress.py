@@ -23,6 +23,8 @@ class Display(Observer):
 
     def __init__(self, *, verbose: bool = False, bar: bool = True) -> None:
         self._console = console(stderr=True)
+        # A notebook asks for colours, but cannot move its cursor.
+        self._redraws = self._console.is_terminal and self._console.file.isatty()
         self._progress = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),
@@ -33,7 +35,7 @@ class Display(Observer):
             redirect_stdout=False,
             redirect_stderr=False,
             refresh_per_second=4,
-            disable=not (bar and self._console.is_terminal),
+            disable=not (bar and self._redraws),
         )
         self._task = self._progress.add_task("", total=None)
         self._expected = self._finished = 0
@@ -95,6 +97,6 @@ class Display(Observer):
         self._progress.update(
             self._task, description=description, completed=done, total=total or None
         )
-        if not self._console.is_terminal and time.monotonic() > self._plain_line_due:
+        if not self._redraws and time.monotonic() > self._plain_line_due:
             self._plain_line_due = time.monotonic() + _SECONDS_BETWEEN_PLAIN_LINES
             self.note(f"{description}: {done:,} of {total:,} games" if total else description)

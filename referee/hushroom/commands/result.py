@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any
 
+from rich.text import Text
+
 from hushroom.commands.terminal import Grid, Line, console, print_blocks, print_json
 from hushroom.text import one_line, printable
 
@@ -22,7 +24,7 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         print_blocks(self._blocks(), console(file=(text := io.StringIO())))
-        return text.getvalue().strip("\n")
+        return Text.from_ansi(text.getvalue()).plain.strip("\n")  # FORCE_COLOR may be set
 
     def _repr_html_(self) -> str:
         # The classes keep a notebook from typesetting a team's name that has dollars in it.
