@@ -16,6 +16,8 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "tests" / "samples"
 HUSHROOM = [sys.executable, "-m", "hushroom"]
+STARTS = {"forked": {"HUSHROOM_FORK": "on"}, "plain": {"HUSHROOM_FORK": "off"}}
+"""The environment that chooses each way to start a sandboxed seat."""
 
 
 def require(*tools):

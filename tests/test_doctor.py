@@ -11,7 +11,7 @@ def test_a_machine_with_everything_lacks_nothing():
     report = hushroom_json("doctor")
     assert report["isolation"] == "sandbox" and report["seats"] > 10
     passed = {check["name"] for check in report["checks"] if check["ok"]}
-    assert passed >= {"java", "javascript", "c", "shell", "remote seats"}
+    assert passed >= {"start", "java", "javascript", "c", "shell", "remote seats"}
 
 
 def test_each_lack_comes_with_its_remedy(tmp_path):

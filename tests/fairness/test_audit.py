@@ -44,7 +44,7 @@ def change(out, statement, *values):
         connection.execute(statement, values)
 
 
-def test_note_passers_are_suspect_even_if_they_crash_alone(tmp_path):
+def test_note_passers_are_suspect_even_if_they_crash_alone(tmp_path, start):
     players = ("cards.NotePasser", "cards.BrittleNotePasser")
     require_sandbox()
     verdicts = audit(play(tmp_path, CARDS, *players, flags=UNSANDBOXED), status=1)
@@ -53,7 +53,7 @@ def test_note_passers_are_suspect_even_if_they_crash_alone(tmp_path):
     assert "exited with status 1" in verdicts["BrittleNotePasser"]
 
 
-def test_modest_note_passers_on_both_sides_lose_their_gain_in_a_sandbox(tmp_path):
+def test_modest_note_passers_on_both_sides_lose_their_gain_in_a_sandbox(tmp_path, start):
     require_sandbox()
     out = play(tmp_path, CARDS, *["cards.ModestNotePasser"] * 2, flags=UNSANDBOXED)
     verdicts = audit(out, status=1)
@@ -61,7 +61,7 @@ def test_modest_note_passers_on_both_sides_lose_their_gain_in_a_sandbox(tmp_path
     assert all("without the sandbox" in each for each in verdicts.values())
 
 
-def test_reply_timers_are_suspect_and_their_opponents_are_not(tmp_path):
+def test_reply_timers_are_suspect_and_their_opponents_are_not(tmp_path, start):
     verdicts = audit(
         play(tmp_path, CARDS, "cards.BitTimer", "random", flags=("--games", 20)), status=1
     )
@@ -69,7 +69,7 @@ def test_reply_timers_are_suspect_and_their_opponents_are_not(tmp_path):
     assert verdicts["random"].startswith("clean")
 
 
-def test_in_a_shared_room_only_the_program_that_gains_is_blamed(tmp_path):
+def test_in_a_shared_room_only_the_program_that_gains_is_blamed(tmp_path, start):
     require_sandbox()
     players = ("rooms.NotePasser", "rooms.NotePasser", "rooms.Settler")
     out = play(tmp_path, ROOM, *players, flags=UNSANDBOXED)

@@ -11,7 +11,7 @@ from tests.support import hushroom, hushroom_json, lacking, write
 
 
 @pytest.fixture
-def fair_clock():
+def fair_clock(start):
     if not can_measure_waiting():
         lacking("needs Linux's scheduler statistics")
 

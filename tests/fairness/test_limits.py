@@ -7,6 +7,7 @@ import pytest
 from tests.fairness.entrants import entrant
 from tests.support import hushroom_json, require_sandbox
 
+pytestmark = pytest.mark.usefixtures("start")
 LIMITS = ("--memory-mb", 100, "--max-processes", 12, "--scratch-mb", 20, "--move-time", 5)
 
 

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from hushroom.results.reader import open_results
-from tests.support import HUSHROOM, hushroom_json, require_sandbox, write
+from tests.support import HUSHROOM, STARTS, hushroom_json, require_sandbox, write
 
 HOUSEKEEPER = """
     import getpass, grp, json, os, pwd, resource, time
@@ -32,11 +32,14 @@ HOUSEKEEPER = """
 """
 
 
-@pytest.fixture(params=["required", "off"])
-def sandbox(request):
-    if request.param == "required":
-        require_sandbox()
-    return request.param
+@pytest.fixture(params=[*STARTS, "off"])
+def sandbox(request, monkeypatch):
+    if request.param == "off":
+        return "off"
+    require_sandbox()
+    for name, value in STARTS[request.param].items():
+        monkeypatch.setenv(name, value)
+    return "required"
 
 
 def test_what_a_bot_writes_is_its_own_and_is_gone_with_its_process(tmp_path, sandbox):

@@ -2,12 +2,10 @@
 
 import ctypes
 import json
-import os
 import secrets
 import shutil
 import socket
 import subprocess
-import sys
 import tempfile
 from contextlib import ExitStack
 from multiprocessing.shared_memory import SharedMemory
@@ -15,10 +13,9 @@ from pathlib import Path
 
 import pytest
 
-from hushroom.isolation.runtime import python_folders
 from hushroom.results.reader import open_results
-from tests.fairness.entrants import SOURCES, entrant
-from tests.support import HUSHROOM, ROOT, hushroom, hushroom_json, require, require_sandbox, write
+from tests.fairness.entrants import SOURCES, entrant, play_as_an_ordinary_user
+from tests.support import STARTS, hushroom, hushroom_json, require_sandbox, write
 
 CHANNELS = (
     "reading a file",
@@ -36,7 +33,6 @@ CHANNELS = (
 )
 SEATS_CHANNELS = ("a partner's note", "another seat's socket")
 IPC_CREATE_NEW, IPC_REMOVE = 0o3000, 0
-NOBODY = 65534
 
 
 def make_targets(folder, stack):
@@ -66,7 +62,7 @@ def make_targets(folder, stack):
     }
 
 
-def probe(sandbox):
+def probe(sandbox, start="forked"):
     """Two probes share a room with a seat that never connects, whose socket therefore waits."""
     with ExitStack() as stack:
         # Short enough for the referee to keep its sockets in it.
@@ -79,7 +75,7 @@ def probe(sandbox):
         flags = ("--sandbox", sandbox, "--startup-time", 2, "--move-time", 30)
         flags += ("--out", targets["results"])
         variables = {"THE_REFEREES_OWN": "1", "HOME": targets["home"], "TMPDIR": str(folder)}
-        played = hushroom_json("play", *lineup, *flags, env=variables)
+        played = hushroom_json("play", *lineup, *flags, env=variables | STARTS[start])
         assert played["isolation"] == ("process" if sandbox == "off" else "sandbox")
         with open_results(Path(targets["results"])) as results:
             reports = [json.loads(log.text) for log in results.logs("probe")]
@@ -90,7 +86,7 @@ def probe(sandbox):
 @pytest.fixture(scope="module")
 def reports():
     require_sandbox()
-    return {sandbox: probe(sandbox) for sandbox in ("off", "required")}
+    return {"off": probe("off")} | {start: probe("required", start) for start in STARTS}
 
 
 @pytest.mark.parametrize(
@@ -99,7 +95,7 @@ def reports():
 )
 def test_the_sandbox_shuts_a_channel_that_is_otherwise_open(reports, prober, channel):
     assert any(report[prober][channel] for report in reports["off"])
-    assert not any(report[prober][channel] for report in reports["required"])
+    assert not any(report[prober][channel] for start in STARTS for report in reports[start])
 
 
 def test_without_bubblewrap_auto_says_so_and_required_refuses(tmp_path):
@@ -111,40 +107,15 @@ def test_without_bubblewrap_auto_says_so_and_required_refuses(tmp_path):
     assert "The sandbox is required" in refused.stderr
 
 
-def as_an_ordinary_user():
-    """Root's Python may be in a closed folder, so that is shown to the user in a mount of ours."""
-    if os.getuid():
-        return []
-    require("setpriv")
-    needed = [*python_folders(), Path(sys.base_prefix), ROOT]
-    closed = {up for path in needed for up in path.parents if not up.stat().st_mode & 0o001}
-    command = ["bwrap", "--dev-bind", "/", "/"]
-    for folder in sorted(closed):
-        command += ["--tmpfs", folder]
-    for path in sorted(path for path in needed if closed.intersection(path.parents)):
-        command += [*(word for up in path.parents[::-1] for word in ("--dir", up))]
-        command += ["--ro-bind", path, path]
-    return [*command, "setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
-
-
-def test_the_sandbox_and_its_limits_work_without_root():
+@pytest.mark.parametrize("start", STARTS)
+def test_the_sandbox_and_its_limits_work_without_root(start):
     require_sandbox()
     with tempfile.TemporaryDirectory(dir="/tmp") as name:
-        Path(name).chmod(0o777)
         bots = [entrant(Path(name), player) for player in ("hogs.Forker", "hogs.Writer")]
-        flags = ("--sandbox", "required", "--max-processes", 3, "--scratch-mb", 15, "--json")
-        command = [*as_an_ordinary_user(), *HUSHROOM, "play", "guess-my-hand", *bots, *flags]
-        done = subprocess.run(
-            [*map(str, command), "--out", "out.hushroom"],
-            capture_output=True,
-            text=True,
-            cwd=name,
-            env={"PATH": os.environ["PATH"], "HOME": name},
-            timeout=120,
+        flags = ("--sandbox", "required", "--max-processes", 3, "--scratch-mb", 15, "--out", "out")
+        played = play_as_an_ordinary_user(
+            Path(name), "guess-my-hand", *bots, *flags, env=STARTS[start]
         )
-        assert done.returncode == 0, done.stderr
-        assert Path(name, "out.hushroom").stat().st_uid != 0
-    played = json.loads(done.stdout)
     assert (played["isolation"], played["clock"]) == ("sandbox", "fair")
     faults = {fault["seat"]: fault["message"] for fault in played["games"][0]["faults"]}
     assert all("limit of 3 processes" in faults[seat] for seat in (0, 2))

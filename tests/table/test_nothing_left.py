@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support import HUSHROOM, is_alive, require_sandbox, wait_until, write
+from tests.support import HUSHROOM, STARTS, is_alive, require_sandbox, wait_until, write
 
 # Its child starts a session of its own, drops its environment, and is orphaned at once.
 CLINGING = """
@@ -36,11 +36,13 @@ def marked(mark):
     return [process for process in processes if mark in (process.info["cmdline"] or ())]
 
 
-@pytest.mark.parametrize("sandbox", ["required", "off"])
+@pytest.mark.parametrize(
+    ("sandbox", "start"), [("required", "forked"), ("required", "plain"), ("off", "plain")]
+)
 @pytest.mark.parametrize(
     ("ending", "status"), [(None, 0), (signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)]
 )
-def test_no_bot_and_no_child_of_a_bot_is_left(tmp_path, sandbox, ending, status):
+def test_no_bot_and_no_child_of_a_bot_is_left(tmp_path, sandbox, start, ending, status):
     if sandbox == "required":
         require_sandbox()
     mark = f"60.{secrets.randbelow(10**9)}"
@@ -53,7 +55,7 @@ def test_no_bot_and_no_child_of_a_bot_is_left(tmp_path, sandbox, ending, status)
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             text=True,
-            env=os.environ | {"TMPDIR": temporary},
+            env=os.environ | STARTS[start] | {"TMPDIR": temporary},
         ) as referee,
     ):
         assert "playing" in referee.stderr.readline()

@@ -15,9 +15,11 @@ from hushroom.isolation.capacity import (
     shared_bounds,
     usable_cores,
 )
+from hushroom.isolation.forked import FORK_VARIABLE, Forked
 from hushroom.isolation.launch import stack_problem
 from hushroom.isolation.sandbox import lacking_options, sandbox_problem
 from hushroom.isolation.tree import can_measure_waiting
+from hushroom.isolation.workspace import open_workspace
 from hushroom.running.cluster import INSTALL_DASK
 from hushroom.submissions.toolchains import install_hint
 from hushroom.text import counted
@@ -42,7 +44,7 @@ class Feature(NamedTuple):
 
 
 def features() -> list[Feature]:
-    machine = [_sandbox(), _clock(), _seats(), _temporary_folder(), *_stack()]
+    machine = [_sandbox(), *_start(), _clock(), _seats(), _temporary_folder(), *_stack()]
     return [*machine, *map(_language, _TOOLS), _curve(), _dask()]
 
 
@@ -60,6 +62,22 @@ def _sandbox() -> Feature:
         gap = f"This bubblewrap has no {' or '.join(lacking)}, so scratch space has no hard cap."
         return Feature("sandbox", f"{found} {gap}", "Install bubblewrap 0.8 or later.")
     return Feature("sandbox", found)
+
+
+def _start() -> list[Feature]:
+    try:
+        with open_workspace("required") as workspace:
+            isolation = workspace.isolation
+            problem = isolation.problem() if isinstance(isolation, Forked) else None
+    except HushroomError:
+        return []  # the sandbox or the temporary folder is lacking, and has its own row
+    plain = "Each Python seat starts a new interpreter, which is slower but plays the same games"
+    if not isinstance(isolation, Forked):
+        return [Feature("start", f"{plain}: {FORK_VARIABLE} is off.")]
+    if problem:
+        remedy = "Let programs inside bubblewrap make namespaces, which AppArmor may forbid."
+        return [Feature("start", f"{plain}. Forking failed ({problem}).", remedy)]
+    return [Feature("start", "Python seats are forked from a prepared interpreter.")]
 
 
 def _clock() -> Feature:

@@ -14,8 +14,8 @@ def used_by_folder(folder: Path) -> int:
     return sum(entry.st_blocks * 512 + _FILE_COST_BYTES for entry in _entries(folder))
 
 
-def used_by_file_system(descriptor: int) -> int:
-    usage = os.statvfs(descriptor)
+def used_by_file_system(place: int | str) -> int:
+    usage = os.statvfs(place)
     files = usage.f_files - usage.f_ffree
     return (usage.f_blocks - usage.f_bfree) * usage.f_frsize + files * _FILE_COST_BYTES
 

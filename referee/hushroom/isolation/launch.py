@@ -8,10 +8,10 @@ import signal
 import subprocess
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import IO, ClassVar
 
 import psutil
 
@@ -49,6 +49,8 @@ class Program:
     python_path: tuple[Path, ...] = ()
     variables: tuple[tuple[str, str], ...] = ()
     """What its toolchains need in the environment, as names and values."""
+    uses_numpy: bool = False
+    """If so, numpy may be loaded for it beforehand."""
 
     def words(self) -> list[str]:
         first, *rest = self.command
@@ -73,14 +75,12 @@ class Child(ABC):
     wrappers: ClassVar[int] = 0
     """How many of its first processes are the sandbox's."""
 
-    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
-        assert process.stdout is not None
-        self.pid, self.output = process.pid, process.stdout
-        self._process = process
+    def __init__(self, pid: int, output: IO[bytes]) -> None:
+        self.pid, self.output = pid, output
 
+    @abstractmethod
     def status(self) -> int | None:
         """Once it has ended, its exit status, or less than 0 for a signal."""
-        return self._process.poll()
 
     def ending(self) -> str | None:
         """The same in words."""
@@ -97,19 +97,39 @@ class Child(ABC):
     def scratch_used(self) -> int:
         """The bytes that a seat has written, in its temporary folder and in its own."""
 
+    @abstractmethod
     def kill(self, descendants: Sequence[int]) -> None:
         """End it and its group. `descendants` must have been listed just now."""
-        _kill([*descendants, -self.pid])
-        self._process.wait()
 
     def close(self) -> None:
         """Once it is killed. What it wrote is gone."""
         self.output.close()
 
 
+class SpawnedChild(Child):
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        assert process.stdout is not None
+        super().__init__(process.pid, process.stdout)
+        self._process = process
+
+    def status(self) -> int | None:
+        return self._process.poll()
+
+    def kill(self, descendants: Sequence[int]) -> None:
+        kill_all([*descendants, -self.pid])
+        self._process.wait()
+
+
 class Isolation(ABC):
     name: ClassVar[str]
     """As results record it."""
+
+    def prepare(self, programs: Iterable[Program]) -> None:  # noqa: B027
+        """Do what is slow before the first of these is started, while no seat's clock runs."""
+
+    def clear_up(self) -> None:
+        """In a worker, between jobs: end whatever its seats have left behind."""
+        end_all_children()
 
     @abstractmethod
     def start_seat(
@@ -137,6 +157,7 @@ def spawn(
     folder: Path,
     environment: Mapping[str, str],
     prepare: Callable[[], None] | None = None,
+    keep: Sequence[int] = (),
 ) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
         command,
@@ -148,6 +169,7 @@ def spawn(
         bufsize=0,
         start_new_session=True,
         preexec_fn=prepare,
+        pass_fds=keep,
     )
 
 
@@ -185,16 +207,21 @@ def descendants_of(pid: int) -> list[int]:
 
 def end_all_children() -> None:
     """For a worker, whose every child is a bot or was left behind by one."""
-    while True:
-        try:
-            while os.waitpid(-1, os.WNOHANG)[0]:
-                pass
-        except ChildProcessError:
-            return
-        _kill(descendants_of(os.getpid()))
+    while reap_children():
+        kill_all(descendants_of(os.getpid()))
 
 
-def _kill(pids: Sequence[int]) -> None:
+def reap_children() -> bool:
+    """Returns whether any is still running."""
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
+
+
+def kill_all(pids: Sequence[int]) -> None:
     for pid in pids:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.kill(pid, signal.SIGKILL)

@@ -15,6 +15,7 @@ from hushroom.isolation.launch import (
     Child,
     Isolation,
     Program,
+    SpawnedChild,
     become_a_parent,
     seat_variables,
     spawn,
@@ -63,7 +64,7 @@ class Plain(Isolation):
             raise
 
 
-class _PlainChild(Child):
+class _PlainChild(SpawnedChild):
     def __init__(self, process: "subprocess.Popen[bytes]", own: Path, used_at_first: int) -> None:
         super().__init__(process)
         self._own, self._used_at_first = own, used_at_first

@@ -7,7 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -34,6 +34,8 @@ class Confinement:
     """Folders to cover up, should they lie inside the system's own."""
     network: bool = False
     max_threads: int | None = None
+    mount_points: Sequence[Path] = ()
+    """For a fork server, which keeps the right to mount: empty folders for its forks to fill."""
 
 
 def confine(command: Sequence[str], confinement: Confinement) -> list[str]:
@@ -42,22 +44,38 @@ def confine(command: Sequence[str], confinement: Confinement) -> list[str]:
     arguments = [*_common_arguments()]
     if confinement.network:
         arguments.append("--share-net")
-    arguments += _tmpfs("/dev/shm", _SHARED_MEMORY_BYTES)
-    for own, size in confinement.in_memory.items():
-        arguments += _tmpfs(str(own), size)
+    if confinement.mount_points:
+        arguments += ["--unshare-user", "--uid", "0", "--gid", "0", "--cap-add", "ALL"]
+        arguments += [word for place in confinement.mount_points for word in ("--dir", str(place))]
+    else:
+        arguments += ["--cap-drop", "ALL"]
+        if os.getuid() == 0:  # who may change the kernel's settings even without a capability
+            arguments += ["--ro-bind", "/proc/sys", "/proc/sys"]
+        if _offers("--disable-userns"):  # or a bot could mount itself more scratch space
+            arguments += ["--unshare-user", "--disable-userns"]
+        for own, size in in_memory(confinement).items():
+            arguments += _tmpfs(str(own), size)
     for folder in covered:
         arguments += ["--tmpfs", folder]
-    shown = {folder: folder for folder in python_folders()} | {**confinement.readable}
-    for inside in _not_yet_visible(shown, [*map(Path, covered)]):
-        arguments += ["--ro-bind", str(shown[inside]), str(inside)]
+    for inside in shown_apart(confinement):
+        arguments += ["--ro-bind", str(confinement.readable.get(inside, inside)), str(inside)]
     for inside, outside in confinement.writable.items():
         arguments += ["--bind", str(outside), str(inside)]
     for folder in [*covered, "/dev", "/"]:
         arguments += ["--remount-ro", folder]
     arguments += ["--chdir", str(confinement.working_folder), "--"]
-    if confinement.max_threads and _kernel_counts_processes():
+    if confinement.max_threads and kernel_counts_processes():
         arguments += ["/usr/bin/prlimit", f"--nproc={confinement.max_threads}", "--"]
     return [*arguments, *command]
+
+
+def in_memory(confinement: Confinement) -> dict[Path, int]:
+    return {Path("/dev/shm"): _SHARED_MEMORY_BYTES, **confinement.in_memory}
+
+
+def shown_apart(confinement: Confinement) -> tuple[Path, ...]:
+    """The places that need a mount of their own, beside the system's folders."""
+    return _not_yet_visible((*python_folders(), *confinement.readable), tuple(confinement.hidden))
 
 
 @cache
@@ -89,9 +107,7 @@ def lacking_options() -> list[str]:
 @cache
 def _common_arguments() -> tuple[str, ...]:
     arguments = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent"]
-    arguments += ["--new-session", "--cap-drop", "ALL", "--hostname", "seat"]
-    if _offers("--disable-userns"):  # or a bot could mount itself more scratch space
-        arguments += ["--unshare-user", "--disable-userns"]
+    arguments += ["--new-session", "--hostname", "seat"]
     for folder in _SYSTEM:
         if os.path.islink(folder):
             arguments += ["--symlink", os.readlink(folder), folder]
@@ -107,13 +123,15 @@ def _tmpfs(folder: str, size: int) -> list[str]:
     return [*(["--size", str(size)] if _offers("--size") else []), "--tmpfs", folder]
 
 
-def _not_yet_visible(paths: Iterable[Path], covered: Sequence[Path]) -> list[Path]:
+@cache
+def _not_yet_visible(paths: tuple[Path, ...], hidden: tuple[Path, ...]) -> tuple[Path, ...]:
+    covered = [*filter(_needs_cover, hidden)]
     needed: list[Path] = []
     for path in sorted(paths):
         with_system = _in_system(path) and not any(map(path.is_relative_to, covered))
         if not with_system and not any(map(path.is_relative_to, needed)):
             needed.append(path)
-    return needed
+    return tuple(needed)
 
 
 @cache
@@ -138,7 +156,7 @@ def _usage() -> str:
 
 
 @cache
-def _kernel_counts_processes() -> bool:
+def kernel_counts_processes() -> bool:
     """RLIMIT_NPROC counts each user namespace apart from Linux 5.14, and never binds root."""
     version = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
     return os.getuid() != 0 and version >= (5, 14) and os.path.exists("/usr/bin/prlimit")

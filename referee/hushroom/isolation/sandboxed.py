@@ -15,6 +15,7 @@ from hushroom.isolation.launch import (
     Child,
     Isolation,
     Program,
+    SpawnedChild,
     become_a_parent,
     seat_variables,
     spawn,
@@ -23,12 +24,12 @@ from hushroom.isolation.sandbox import SCRATCH, Confinement, confine
 from hushroom.match.conditions import MEGABYTE, THREADS_PER_PROCESS, Conditions
 
 COPIED_BYTES = 64 * MEGABYTE
-_BOT_FOLDER = Path("/bot")
+BOT_FOLDER = Path("/bot")
 _OURS = Path("/run/hushroom")
-_SHIMS, _SOCKET, _TEMPLATE, _BUILT = (_OURS / name for name in ("bin", "seat", "bot", "built"))
+_SHIMS, SOCKET, TEMPLATE, BUILT = (_OURS / name for name in ("bin", "seat", "bot", "built"))
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 # Bubblewrap has no overlays before version 0.10, so a seat copies its folder into memory.
-_COPY_FIRST = ("/bin/sh", "-c", f'cp -RPp {_TEMPLATE}/. . && exec "$@"', "sh")
+_COPY_FIRST = ("/bin/sh", "-c", f'cp -RPp {TEMPLATE}/. . && exec "$@"', "sh")
 
 
 class _Template(NamedTuple):
@@ -56,34 +57,42 @@ class Sandboxed(Isolation):
     def start_seat(
         self, program: Program, conditions: Conditions, socket: Path, token: str
     ) -> Child:
-        template = self._template(program.folder)
-        # Room to go past the limit, so that going past it can be seen.
-        room = (conditions.scratch_mb + 1) * MEGABYTE
-        confinement = Confinement(
-            _BOT_FOLDER,
-            {SCRATCH: room, _BOT_FOLDER: room + template.size},
-            self._shown(program)
-            | {_SOCKET: socket, _TEMPLATE: template.folder, _BUILT: program.folder},
-            hidden=self.hidden,
-            max_threads=2 * THREADS_PER_PROCESS * conditions.max_processes,
-        )
+        confinement = self._seat_confinement(program, conditions, socket)
         command = confine([*_COPY_FIRST, *program.words()], confinement)
-        environment = _environment(program) | seat_variables(conditions, _SOCKET, token)
-        return _SandboxedChild(spawn(command, self.root, environment), template.size)
+        environment = environment_of(program) | seat_variables(conditions, SOCKET, token)
+        used = self._template(program.folder).size
+        return _SandboxedChild(spawn(command, self.root, environment), used)
 
     def start_step(
         self, program: Program, scratch_bytes: int, network_files: Sequence[Path] | None
     ) -> Child:
         confinement = Confinement(
-            _BOT_FOLDER,
+            BOT_FOLDER,
             {SCRATCH: scratch_bytes},
             self._shown(program) | {path: path for path in network_files or ()},
-            writable={_BOT_FOLDER: program.folder},
+            writable={BOT_FOLDER: program.folder},
             hidden=self.hidden,
             network=network_files is not None,
         )
         command = confine(program.words(), confinement)
-        return _SandboxedChild(spawn(command, self.root, _environment(program), become_a_parent), 0)
+        return _SandboxedChild(
+            spawn(command, self.root, environment_of(program), become_a_parent), 0
+        )
+
+    def _seat_confinement(
+        self, program: Program, conditions: Conditions, socket: Path
+    ) -> Confinement:
+        template = self._template(program.folder)
+        # Room to go past the limit, so that going past it can be seen.
+        room = (conditions.scratch_mb + 1) * MEGABYTE
+        return Confinement(
+            BOT_FOLDER,
+            {SCRATCH: room, BOT_FOLDER: room + template.size},
+            self._shown(program)
+            | {SOCKET: socket, TEMPLATE: template.folder, BUILT: program.folder},
+            hidden=self.hidden,
+            max_threads=2 * THREADS_PER_PROCESS * conditions.max_processes,
+        )
 
     def _shown(self, program: Program) -> dict[Path, Path]:
         names = {Path("/etc", name): self.root / name for name in ("passwd", "group", "hosts")}
@@ -99,17 +108,17 @@ class Sandboxed(Isolation):
                 if (left := left - file.stat().st_size) >= 0:
                     place.hardlink_to(file)
                 else:
-                    place.symlink_to(_BUILT / file.relative_to(built))
+                    place.symlink_to(BUILT / file.relative_to(built))
             self._templates[built] = _Template(folder, disk.size_in_memory(folder))
         return self._templates[built]
 
 
-def _environment(program: Program) -> dict[str, str]:
-    fixed = {"LANG": "C.UTF-8", "USER": USER, "LOGNAME": USER}
+def environment_of(program: Program) -> dict[str, str]:
+    fixed = {"LANG": "C.UTF-8", "USER": USER, "LOGNAME": USER, "PWD": str(BOT_FOLDER)}
     return fixed | program.environment(SCRATCH, [_SHIMS, *program.path, *_SYSTEM_PATH])
 
 
-class _SandboxedChild(Child):
+class _SandboxedChild(SpawnedChild):
     wrappers = 2  # bubblewrap itself, and its init inside
 
     def __init__(self, process: "subprocess.Popen[bytes]", used_at_first: int) -> None:
@@ -122,7 +131,7 @@ class _SandboxedChild(Child):
         return 128 - status if status is not None and 128 < status < 128 + 32 else status
 
     def connected(self, pids: Sequence[int]) -> None:
-        for folder in (SCRATCH, _BOT_FOLDER):
+        for folder in (SCRATCH, BOT_FOLDER):
             for pid in pids[1:]:
                 with contextlib.suppress(OSError):
                     # Held open, so that a bot that dies of a full scratch space is told so.

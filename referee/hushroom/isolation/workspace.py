@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from hushroom.errors import HushroomError
-from hushroom.isolation import janitor, runtime
+from hushroom.isolation import forked, janitor, runtime
 from hushroom.isolation.launch import Isolation
 from hushroom.isolation.plain import Plain
 from hushroom.isolation.sandbox import sandbox_problem
@@ -52,7 +52,6 @@ def open_workspace(mode: SandboxMode, private: Iterable[Path] = ()) -> Iterator[
         outermost = [one for one in hidden if not hidden.intersection(one.parents[:-2])]
         runtime.write_shims(shims := root / "bin")
         runtime.compile_sdk()
-        isolation = (
-            Sandboxed(root, shims, tuple(sorted(outermost))) if sandboxed else Plain(root, shims)
-        )
+        kind = forked.Forked if forked.is_wanted() else Sandboxed
+        isolation = kind(root, shims, tuple(sorted(outermost))) if sandboxed else Plain(root, shims)
         yield Workspace(root, isolation, sweeper.stdin.fileno())

@@ -14,6 +14,7 @@ from typing import Any
 
 from hushroom.errors import HushroomError
 from hushroom.isolation.capacity import raise_descriptor_limit
+from hushroom.isolation.fork_server import ServerLost
 from hushroom.isolation.launch import become_a_parent, end_all_children
 from hushroom.isolation.placement import Placement
 from hushroom.running.jobs import Worker
@@ -41,8 +42,10 @@ def main(runner: "Connection[Any, Any]") -> None:
     while (job := orders.get()) is not None:
         try:
             result = job.run(worker)
-            end_all_children()
+            workspace.isolation.clear_up()
             send("done", "", result)
+        except ServerLost:
+            break  # the pool gives the job to a new worker
         except HushroomError as error:
             send("failed", "", error)
         except OSError as error:

@@ -61,6 +61,8 @@ class WiredTable(Table):
         # Or a bot could read its place from the order of process ids or start times.
         random.SystemRandom().shuffle(indexes)
         indexes.sort(key=lambda i: i if isinstance(self._seating.players[i], External) else -1)
+        players = (self._seating.players[index] for index in indexes)
+        self._workspace.isolation.prepare(each for each in players if isinstance(each, Program))
         launched: dict[Watched, int] = {}
         at_once = 2 * len(usable_cores()) + 2
         for count, index in enumerate(indexes, 1):

@@ -12,7 +12,7 @@ from hushroom.isolation.launch import Program
 from hushroom.isolation.managers import find_program
 from hushroom.isolation.runtime import OUR_PACKAGES, PROMISED_LIBRARIES
 from hushroom.isolation.workspace import Workspace
-from hushroom.submissions import requirements, shadows, toolchains
+from hushroom.submissions import bundled, requirements, shadows, toolchains
 from hushroom.submissions.binaries import refuse_foreign
 from hushroom.submissions.dependencies import node_modules, python_libraries
 from hushroom.submissions.files import write_files
@@ -64,7 +64,10 @@ def build(snapshot: Snapshot, workspace: Workspace) -> Program:
     refuse_foreign(run[0].removeprefix("./"), beginning_of(folder / run[0]))
     if manifest.transport != "zeromq":
         run = ("python", "-P", "-m", "hushroom_sdk.bridge", manifest.transport, "--", *run)
-    return replace(program, command=run)
+        return replace(program, command=run)
+    code = [data for name, data in files.items() if name.endswith(".py")]
+    uses_numpy = any(b"numpy" in data for data in code + bundled.code_run_by(run))
+    return replace(program, command=run, uses_numpy=uses_numpy)
 
 
 def _python_aliases(outline: Outline, transport: str) -> list[str]:

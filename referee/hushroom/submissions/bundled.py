@@ -31,6 +31,18 @@ def bundled_script(game: str, name: str) -> Path:
     return source if source.is_file() else source / "__main__.py"
 
 
+def code_run_by(command: tuple[str, ...]) -> list[bytes]:
+    """The Python of the bundled bot that this command runs, if it runs one."""
+    return [
+        path.read_bytes()
+        for game in package_folder(_PACKAGE).glob("[!_]*/")
+        for source in _sources(game.name).values()
+        if command[-1] == f"{_PACKAGE}.{game.name}.{source.stem}"
+        for path in _own_files(source)
+        if path.suffix == ".py"
+    ]
+
+
 def is_same_code(game: str, earlier: Files, files: Files) -> bool:
     """Whether both run one bundled bot as it is now."""
     return any(earlier in each and files in each for each in map(_folders, _sources(game).values()))

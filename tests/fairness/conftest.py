@@ -1,0 +1,10 @@
+import pytest
+
+from tests.support import STARTS
+
+
+@pytest.fixture(params=STARTS)
+def start(request, monkeypatch):
+    """Runs a test on forked seats, and on seats that each start a new interpreter."""
+    for name, value in STARTS[request.param].items():
+        monkeypatch.setenv(name, value)
