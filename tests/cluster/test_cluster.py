@@ -137,8 +137,10 @@ def family(worker):
 
 
 def bots_of(worker):
+    """Of all that runs in a sandbox, only a bot that has opened its socket has threads."""
     try:
-        return [each for each in family(worker) if each.name() == "bwrap"]
+        sandboxes = [each for each in family(worker) if each.name() == "bwrap"]
+        return {bot for each in sandboxes for bot in family(each) if bot.num_threads() > 1}
     except psutil.Error:
         return []
 
@@ -173,7 +175,7 @@ def test_a_killed_worker_changes_no_game_and_a_killed_runner_leaves_nothing(dask
 
     file = competition(tmp_path / "slow", first="time.sleep(50)", scheduler=dask.address)
     with start(file) as runner:
-        wait_until(lambda: len(bots_of(survivor)) == 6)  # two processes a sandbox
+        wait_until(lambda: len(bots_of(survivor)) == 3)
         runner.kill()
     wait_until(lambda: not family(survivor) and not workspaces_of(survivor), seconds=20)
 
