@@ -94,7 +94,7 @@ def test_an_archive_with_any_byte_changed_is_read_or_refused(tmp_path, method):
         data[rng.randrange(len(data))] = rng.randrange(256)
         path.write_bytes(data)
         try:
-            pieces = [piece for _, piece in unpack._pieces(str(path), 1, MEGABYTE, False)]
+            pieces = [piece for _, piece in unpack._pieces(str(path), "team", 1, MEGABYTE)]
         except Unusable:
             refused += 1
         else:

@@ -9,7 +9,7 @@ from hushroom.isolation.workspace import open_workspace
 from hushroom.results.reader import open_results
 from hushroom.submissions.earlier import EarlierTeams
 from hushroom.submissions.files import write_files
-from hushroom.submissions.intake import entries_of, find_submissions
+from hushroom.submissions.intake import find_submissions
 from hushroom.submissions.submission import Member
 from hushroom.submissions.unusable import Unusable
 from tests.competition.classes import bot_source, stored_games, zipped
@@ -191,9 +191,8 @@ def test_teams_of_an_earlier_file_keep_their_names_and_hashes_until_they_resubmi
 ):
     def hashes():
         excluded = dict.fromkeys(["team_x_222_902_bot", "team_x_222_903_helper"])
-        found = find_submissions(tmp_path, GAME).submissions
         earlier = EarlierTeams(OLD_HASHES | excluded)
-        teams = earlier.in_folder(found, entries_of(tmp_path, GAME, ()))
+        teams = earlier.in_folder(find_submissions(tmp_path, GAME))
         return {each.team: earlier.snapshot(each, GAME, workspace).hash for each in teams}
 
     write_files(OLD_CLASS, tmp_path)

@@ -153,32 +153,26 @@ class _Lease:
         self._workspace = self._cleanup.enter_context(open_workspace(needs.sandbox, needs.private))
         self._programs: dict[str, Program] = {}
         self._building: dict[str, threading.Lock] = {}
+        self._slots: dict[int, threading.Lock] = {}
         self._pools: dict[int, LocalPool] = {}
-        self._activity = threading.Condition()
-        self._jobs_running = 0
         self._closing = False
 
     def run(self, order: Order) -> Any:
-        with self._activity:
+        with self._slots.setdefault(order.slot, threading.Lock()):
             self._check_open()
-            self._jobs_running += 1
-        try:
             job = unpack(order.job, lambda bot: self._program(bot, order.archives.get(bot)))
             pool = self._pool(order.slot, order.share)
             pool.submit(None, job)
             return pool.next_done(self._check_open)[1]
-        finally:
-            with self._activity:
-                self._jobs_running -= 1
-                self._activity.notify()
 
     def close_when_released(self, lease: str, tasks: Container[str]) -> None:
         while lease in tasks:
             time.sleep(_LEASE_CHECK_SECONDS)
         _leases.pop(lease, None)
-        with self._activity:
-            self._closing = True
-            self._activity.wait_for(lambda: not self._jobs_running)
+        self._closing = True
+        for slot in [*self._slots.values()]:
+            with slot:
+                pass  # its job has now stopped
         with self._cleanup:
             for pool in self._pools.values():
                 pool.close()

@@ -29,7 +29,7 @@ def unpack_class(archive: Path, scratch: Path) -> Unpacked:
     folder.mkdir()
     left_out = []
     try:
-        with unpacked(archive, scratch, MAX_MEGABYTES, whole_class=True) as (sizes, source):
+        with unpacked(archive, scratch, "class", MAX_MEGABYTES) as (sizes, source):
             for name, size in sizes.items():
                 end = source.tell() + size
                 if not _write(folder, name, source, size):

@@ -7,7 +7,7 @@ submission is searched for its program.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +18,7 @@ from hushroom.submissions import files as reading
 from hushroom.submissions.bundled import is_same_code
 from hushroom.submissions.contents import clean_name
 from hushroom.submissions.entry import runnable, with_main
-from hushroom.submissions.intake import is_paperwork, team_name
+from hushroom.submissions.intake import Intake, is_paperwork, team_name
 from hushroom.submissions.manifest import FILE_NAME
 from hushroom.submissions.recognise import Recogniser
 from hushroom.submissions.snapshot import Snapshot, freeze, thaw
@@ -40,8 +40,9 @@ class EarlierTeams:
         self._hashes, self._kept = hashes, kept
         self._as_before: dict[str, Submission] = {}
 
-    def in_folder(self, found: Sequence[Submission], entries: list[Path]) -> list[Submission]:
-        """The teams that were `found` among a folder's `entries`, under the names that they had."""
+    def in_folder(self, intake: Intake) -> list[Submission]:
+        """A folder's teams, under the names that they had."""
+        found, _, entries = intake
         owners = {path: each for each in found for path in each.paths}
         earlier = [(each, owners.get(Path(each.bot))) for each in _teams_as_before(entries)]
         pieces = Counter(now.bot for _, now in earlier if now)

@@ -73,28 +73,13 @@ def list_folder(folder: Path, *, as_before: bool = False) -> dict[str, Path]:
     return {name: found[name] for name in sorted(kept)}
 
 
-def read_archive(
-    path: Path, scratch: Path, beside: Files | None = None, *, as_before: bool = False
-) -> Files:
-    """No entry is written under its own name, so there is no path to escape by."""
-    used = sum(map(len, (beside or {}).values()))
-    with unpacked(path, scratch, MAX_MEGABYTES, used, as_before=as_before) as (sizes, source):
-        return {name: source.read(size) for name, size in sizes.items()}
-
-
 @contextmanager
 def unpacked(
-    path: Path,
-    scratch: Path,
-    megabytes: int,
-    used: int = 0,
-    *,
-    as_before: bool = False,
-    whole_class: bool = False,
+    path: Path, scratch: Path, kind: unpack.Kind, megabytes: int, used: int = 0
 ) -> Iterator[tuple[dict[str, int], IO[bytes]]]:
     """Its entries' sizes by name, and a file that holds their contents, one after another."""
     with tempfile.NamedTemporaryFile(dir=scratch) as out:
-        task = out.name, str(path), megabytes, megabytes * 2**20 - used, as_before, whole_class
+        task = out.name, str(path), kind, megabytes, megabytes * 2**20 - used
         command = sys.executable, "-P", "-m", unpack.__name__, json.dumps(task)
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode == -signal.SIGXCPU:

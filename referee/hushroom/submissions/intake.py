@@ -27,6 +27,7 @@ class Intake(NamedTuple):
     submissions: list[Submission]
     passed_over: list[str]
     """Files that are not bots, and uploads that a later one replaced."""
+    entries: list[Path]
 
 
 def team_name(bot: str | Path) -> str:
@@ -44,7 +45,8 @@ def find_submissions(folder: Path, game: Game, spoken_for: Collection[Path] = ()
         raise InputError(f"{folder} is not a folder. Give the folder that holds the submissions.")
     if (folder / FILE_NAME).exists():
         raise InputError(f"{folder} is one bot. Give the folder that holds all the submissions.")
-    entries = entries_of(folder, game, spoken_for)
+    entries = _visible((game.course and game.course.submissions(folder)) or folder.iterdir())
+    entries = [entry for entry in entries if Path(os.path.realpath(entry)) not in spoken_for]
     downloaded: list[Submission] = []
     passed_over: list[str] = []
     plain: list[Submission] = []
@@ -63,12 +65,7 @@ def find_submissions(folder: Path, game: Game, spoken_for: Collection[Path] = ()
             named = {name: path for name, path in named.items() if not system.NAME.fullmatch(name)}
         passed_over += [name for name, path in named.items() if is_paperwork(path)]
         plain += [Submission(team_name(p), p) for p in named.values() if not is_paperwork(p)]
-    return Intake(plain + _told_apart(downloaded), sorted(passed_over))
-
-
-def entries_of(folder: Path, game: Game, spoken_for: Collection[Path]) -> list[Path]:
-    entries = _visible((game.course and game.course.submissions(folder)) or folder.iterdir())
-    return [entry for entry in entries if Path(os.path.realpath(entry)) not in spoken_for]
+    return Intake(plain + _told_apart(downloaded), sorted(passed_over), entries)
 
 
 def is_paperwork(path: Path) -> bool:

@@ -13,6 +13,7 @@ from hushroom.submissions import files as reading
 from hushroom.submissions.contents import clean_name, listed
 from hushroom.submissions.files import Files
 from hushroom.submissions.manifest import FILE_NAME
+from hushroom.submissions.unpack import Kind
 from hushroom.submissions.unusable import Unusable
 
 _MOST_LAYERS = 3
@@ -92,7 +93,11 @@ class Recogniser:
             raise
 
     def _unpacked(self, archive: Path, beside: Files) -> Files:
-        return reading.read_archive(archive, self.workspace.root, beside, as_before=self.as_before)
+        """No entry is written under its own name, so there is no path to escape by."""
+        kind: Kind = "as before" if self.as_before else "team"
+        limits = reading.MAX_MEGABYTES, sum(map(len, beside.values()))
+        with reading.unpacked(archive, self.workspace.root, kind, *limits) as (sizes, source):
+            return {name: source.read(size) for name, size in sizes.items()}
 
     def _course_files(self, path: Path) -> Files | None:
         try:

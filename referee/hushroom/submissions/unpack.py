@@ -15,11 +15,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, Literal, NamedTuple
 
 from hushroom.submissions import contents
 from hushroom.submissions.unusable import Unusable
 
+Kind = Literal["team", "as before", "class"]
 _MEGABYTE = 2**20
 _MEMORY = 200 * _MEGABYTE
 _CPU_SECONDS = 60
@@ -59,13 +60,6 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
     return info.filename
 
 
-def _file_name(written: str) -> str | None:
-    if not (name := _relative(written)) or name.endswith("/"):
-        return None
-    contents.check_name(name)
-    return contents.clean_name(name)
-
-
 def _relative(written: str) -> str | None:
     """A folder's name ends with a slash. Litter has none."""
     name = written.replace("\\", "/")
@@ -79,13 +73,14 @@ def _relative(written: str) -> str | None:
     return "/".join(parts) + "/" * name.endswith("/")
 
 
-def _wanted(path: str, keep_environments: bool) -> dict[str, _Entry]:
+def _of_team(path: str, kind: Kind) -> dict[str, _Entry]:
     """Links and devices are left out."""
     entries, found = _entries(path), {}
     for entry in islice(entries, contents.MAX_ENTRIES):
-        if entry.is_file and (name := _file_name(entry.name)):
-            found[name] = entry
-    names = list(found) if keep_environments else contents.without_environments(found)
+        if entry.is_file and (name := _relative(entry.name)) and not name.endswith("/"):
+            contents.check_name(name)
+            found[contents.clean_name(name)] = entry
+    names = list(found) if kind == "as before" else contents.without_environments(found)
     if len(names) > contents.MAX_FILES or next(entries, None):
         raise contents.too_many_files()
     return {name: found[name] for name in names}
@@ -102,11 +97,9 @@ def _of_class(path: str) -> dict[str, _Entry]:
     return found
 
 
-def _pieces(
-    path: str, megabytes: int, room: int, keep_environments: bool, whole_class: bool = False
-) -> Iterator[tuple[str, bytes]]:
+def _pieces(path: str, kind: Kind, megabytes: int, room: int) -> Iterator[tuple[str, bytes]]:
     try:
-        wanted = _of_class(path) if whole_class else _wanted(path, keep_environments)
+        wanted = _of_class(path) if kind == "class" else _of_team(path, kind)
         if sum(max(0, entry.size) for entry in wanted.values()) > room:
             raise contents.too_large(megabytes)
         for name, entry in wanted.items():

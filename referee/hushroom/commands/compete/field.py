@@ -20,7 +20,7 @@ from hushroom.submissions.class_archive import unpack_class
 from hushroom.submissions.contents import listed
 from hushroom.submissions.earlier import as_it_played
 from hushroom.submissions.files import is_archive
-from hushroom.submissions.intake import entries_of, find_submissions, refuse_clashes
+from hushroom.submissions.intake import find_submissions, refuse_clashes
 from hushroom.submissions.shadows import blame
 from hushroom.submissions.snapshot import Snapshot
 from hushroom.submissions.submission import Submission, members_by_team
@@ -146,8 +146,7 @@ class Field:
                 for ending in ("", *SIDE_FILE_ENDINGS)
             }
             intake = find_submissions(folder, competition.game, spoken_for)
-            entries = entries_of(folder, competition.game, spoken_for)
-            submissions += self._earlier.in_folder(intake.submissions, entries)
+            submissions += self._earlier.in_folder(intake)
             if intake.passed_over:
                 self._observer.note(f"Passed over: {', '.join(intake.passed_over)}.")
         names = [submission.team for submission in submissions]
