@@ -7,6 +7,8 @@ from hushroom.report.folder import Folder
 from tests.report.classroom import compete, site_of
 from tests.support import require
 
+_LOCAL = "file:", "data:", "http://127.0.0.1:"
+
 
 class Reported(NamedTuple):
     file: object
@@ -44,18 +46,18 @@ def browser():
 @pytest.fixture(scope="package")
 def watched_tab(browser):
     """One for all tests, since a new one costs more than most of them do."""
-    tab, trouble = browser.new_page(), []
+    tab, trouble = browser.new_page(has_touch=True), []
     tab.set_default_timeout(120_000)  # a busy machine is no failure
     tab.on("console", lambda message: trouble.append(message.text))
     tab.on("pageerror", lambda error: trouble.append(error.stack))
     tab.on("requestfailed", lambda request: trouble.append(request.url))
-    tab.on("request", lambda r: r.url.startswith(("file:", "data:")) or trouble.append(r.url))
+    tab.on("request", lambda r: r.url.startswith(_LOCAL) or trouble.append(r.url))
     return tab, trouble
 
 
 @pytest.fixture
 def page(watched_tab):
-    """It fails its test on any console message, error, or request that leaves the disk."""
+    """It fails its test on any console message, error, or request that leaves the machine."""
     tab, trouble = watched_tab
     trouble.clear()
     tab.set_viewport_size({"width": 1280, "height": 720})

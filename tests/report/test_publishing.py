@@ -10,9 +10,9 @@ import pytest
 
 from hushroom.errors import InputError
 from hushroom.games.chance import commitment
+from hushroom.games.presentation import page_json
 from hushroom.report import sample
 from hushroom.report.folder import Folder
-from hushroom.report.replays import _json
 from hushroom.report.site import overview
 from hushroom.results.reader import open_results
 from hushroom.results.store import open_store
@@ -176,7 +176,7 @@ def test_the_overview_and_its_reports_lead_to_each_other(page, cards, rooms, tmp
 
 def test_values_that_json_lacks_do_not_break_a_replay():
     value = {"blob": b"\0", (1, 2): [float("inf"), 1.5]}
-    assert json.loads(_json(value)) == {"blob": "b'\\x00'", "(1, 2)": ["inf", 1.5]}
+    assert json.loads(page_json(value)) == {"blob": "b'\\x00'", "(1, 2)": ["inf", 1.5]}
 
 
 def test_games_and_the_command_line_load_no_report_code():

@@ -17,6 +17,7 @@ _PANELS = {
         "new": ("new", "Write a starter bot that plays legally as it stands."),
         "check": ("check", "Try a bot in the awkward cases, and say what to mend."),
         "play": ("play", "Play some games between bots, and show what they print."),
+        "watch": ("watch", "Step through live games in a browser, or play a seat yourself."),
         "compare": ("play", "Play two bots on the same deals, until it is clear which is better."),
         "debug": ("debug", "Rerun one seat of a stored game, under your own debugger."),
     },

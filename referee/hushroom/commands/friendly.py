@@ -16,7 +16,7 @@ from hushroom.games.settings import setting
 from hushroom.isolation.capacity import workers_that_fit
 from hushroom.isolation.workspace import Workspace
 from hushroom.match.match import Setup
-from hushroom.match.record import EXTERNAL
+from hushroom.match.record import EXTERNAL, HUMAN
 from hushroom.results.reader import Team
 from hushroom.results.store import BatchPlan, Store, open_store
 from hushroom.running.jobs import Batch
@@ -82,14 +82,30 @@ class Friendly:
 
 def team_names(bots: Sequence[NamedBot]) -> list[str]:
     """A bot that is named twice gets a suffix the second time."""
-    names: list[str] = []
     for bot in bots:
         if not isinstance(bot, str | PathLike | type):
             raise InputError(f"{bot!r} is not a bot. Give a name, a path, or a bot's class itself.")
-        name = bot.__name__ if isinstance(bot, type) else team_name(Path(bot))
+        if isinstance(bot, str) and bot.partition("+")[0] == HUMAN and not Path(bot).exists():
+            raise InputError(
+                f"`{HUMAN}` plays in a browser. Give these bots to `hushroom watch` instead."
+            )
+    return told_apart(b.__name__ if isinstance(b, type) else team_name(Path(b)) for b in bots)
+
+
+def told_apart(wanted: Iterable[str]) -> list[str]:
+    names: list[str] = []
+    for name in wanted:
         suffixed = (f"{name}-{number}" if number > 1 else name for number in count(1))
         names.append(next(candidate for candidate in suffixed if candidate not in names))
     return names
+
+
+@contextmanager
+def open_new_store(out: Path | None) -> Iterator[Store]:
+    with open_store(out) as store:
+        if not store.is_new:
+            raise InputError(f"{out} already holds results. Give a new --out, or delete that file.")
+        yield store
 
 
 @contextmanager
@@ -108,9 +124,7 @@ def open_friendly(
     players: Mapping[str, Player]
     bar = not (options.in_process or EXTERNAL in bots)
     with Display(verbose=verbose, bar=bar) as display, ExitStack() as stack:
-        store = stack.enter_context(open_store(out))
-        if not store.is_new:
-            raise InputError(f"{out} already holds results. Give a new --out, or delete that file.")
+        store = stack.enter_context(open_new_store(out))
         if options.in_process:
             from hushroom.seats.in_process import InProcessTable, load
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hushroom.commands.friendly import FriendlyOptions, NamedBot, open_friendly, team_names
 from hushroom.commands.result import Blocks, Result
-from hushroom.commands.settings import read_flags
+from hushroom.commands.settings import Flags, read_flags
 from hushroom.commands.standings import Standings
 from hushroom.commands.terminal import Line
 from hushroom.errors import InputError
@@ -70,16 +70,19 @@ class PlayResult(Result):
         yield Line(f"To play the same games again, add --seed {self.seed}", "dim")
 
 
+def external_of(bots: Sequence[NamedBot], options: PlayOptions, flags: Flags) -> External:
+    if options.listen is not None and EXTERNAL not in bots:
+        raise InputError(f"--listen is for seats that you launch. Give `{EXTERNAL}` as a bot.")
+    address = None if options.listen is None else Address.parse(options.listen)
+    return External(flags.get("move_time") is not None, address)
+
+
 def play(game: str, bots: NamedBot | Sequence[NamedBot], **flags: Any) -> PlayResult:
     """Play some games, with one bot for each side. The keywords are `hushroom play`'s flags."""
     rules, bots = find_game(game), [bots] if isinstance(bots, str | PathLike | type) else [*bots]
     settings = read_flags(flags, PlayOptions, rules.play_settings)
     options, lineup = settings.options, rules.lineup(team_names(bots), settings.of_game)
-    by_hand = EXTERNAL in bots
-    if options.listen is not None and not by_hand:
-        raise InputError(f"--listen is for seats that you launch. Give `{EXTERNAL}` as a bot.")
-    address = None if options.listen is None else Address.parse(options.listen)
-    external = External(flags.get("move_time") is not None, address)
+    by_hand, external = EXTERNAL in bots, external_of(bots, options, flags)
     # A bot that was launched by hand plays every game, and nobody wants to launch it twice.
     size = options.games if by_hand else _BATCH_SIZE
     tables = -(-options.games // size)

@@ -18,6 +18,10 @@ _SECONDS_BETWEEN_PLAIN_LINES = 10
 _SDK_FAULT = re.compile(f"hushroom: ({'|'.join(FAULT_KINDS)}): ")  # the referee shows it better
 
 
+def own_lines(output: str) -> list[str]:
+    return [line for line in output.split("\n") if not _SDK_FAULT.match(line)]
+
+
 class Display(Observer):
     """Progress on standard error: a bar in a terminal, and now and then a line elsewhere."""
 
@@ -79,8 +83,7 @@ class Display(Observer):
         elif kind == "fault":
             self._show(kind, [one_line(f"{label}, {text}")], "yellow")
         else:
-            lines = (line for line in text.split("\n") if not _SDK_FAULT.match(line))
-            self._show(kind, [f"{one_line(label)} | {line}" for line in lines], "dim")
+            self._show(kind, [f"{one_line(label)} | {line}" for line in own_lines(text)], "dim")
 
     def _show(self, kind: str, lines: list[str], style: str) -> None:
         left = self._lines_left.get(kind, len(lines))

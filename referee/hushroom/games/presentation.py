@@ -1,11 +1,14 @@
 """What a game adds to its report. `Game.presentation` returns one."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from hushroom.games.state import State
+
+_encode = json.JSONEncoder(separators=(",", ":"), default=repr, allow_nan=False).encode
 
 
 class Facts(Protocol):
@@ -77,3 +80,20 @@ class Presentation:
     def frame(self, state: State, moves: Mapping[int, Any]) -> Any:
         """The truth about moves that are about to be applied, as JSON for the script."""
         return state.narrate(moves)
+
+
+def page_json(value: Any) -> str:
+    """Encoded at once, since a state may go on to change what it has returned."""
+    try:
+        return _encode(value)
+    except (TypeError, ValueError):
+        return _encode(_representable(value))
+
+
+def _representable(value: Any) -> Any:
+    """msgpack has keys and numbers that JSON lacks."""
+    if isinstance(value, dict):
+        return {str(key): _representable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_representable(item) for item in value]
+    return repr(value) if isinstance(value, float) and value - value != 0 else value

@@ -15,6 +15,7 @@ from hushroom.games import Lineup
 LONGEST_TIME_US = 2**32 - 1
 # They stand for the hash of a bot whose code the referee never held.
 EXTERNAL, IN_PROCESS = "external", "in-process"
+HUMAN, HUMAN_AND_BOT = "human", "human+bot"  # people have all of a side's seats, or its first
 
 
 class Fault(NamedTuple):

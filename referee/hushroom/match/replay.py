@@ -40,7 +40,7 @@ class Recording(NamedTuple):
         replay = Replay(self)
         sent: list[tuple[int, Message]] = []
         for seat in filter(self.record.first_ids.__getitem__, seats):
-            replay.seats[seat] = _Overheard(replay.seats[seat], seat, sent)
+            replay.seats[seat] = Overheard(replay.seats[seat], seat, sent)
         for step in replay.steps():
             for seat, message in sent:
                 number = None if message["type"] == "start" else step.number
@@ -105,7 +105,7 @@ class _RecordedSeat:
         return self._replay.answer_of(self._seat)
 
 
-class _Overheard(Wrapper):
+class Overheard(Wrapper):
     """It keeps copies, since a view may hold a list that the game goes on changing."""
 
     def __init__(self, seat: Seat, index: int, sent: list[tuple[int, Message]]) -> None:
@@ -114,6 +114,8 @@ class _Overheard(Wrapper):
 
     def tell(self, message: Message) -> None:
         self._sent.append((self._index, copy_of(message)))
+        self.seat.tell(message)
 
     def ask(self, request: Message, allowed_ms: int | None) -> None:
-        self.tell(request)
+        self._sent.append((self._index, copy_of(request)))
+        self.seat.ask(request, allowed_ms)

@@ -2,16 +2,13 @@
 
 import base64
 import gzip
-import json
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from hushroom.games.presentation import Presentation
+from hushroom.games.presentation import Presentation, page_json
 from hushroom.match.replay import Replay
 from hushroom.results.reader import Results, StoredGame
-
-_encode = json.JSONEncoder(separators=(",", ":"), default=repr, allow_nan=False).encode
 
 
 def replay_data(
@@ -20,15 +17,15 @@ def replay_data(
     """The truth and each seat's messages are packed apart, so a big room opens one at a time."""
     record, lineup = game.record, game.lineup
     replay = Replay(results.recording(game))
-    opening = _json(presentation.opening(replay.state))
+    opening = page_json(presentation.opening(replay.state))
     turns, frames, steps = [], [], replay.steps()
     for step in islice(steps, most_steps):
         turns.append(replay.state.turn)
-        frames.append(_json(presentation.frame(replay.state, step.moves)))
+        frames.append(page_json(presentation.frame(replay.state, step.moves)))
     whole = next(steps, None) is None
     losses = {(loss.step, loss.seat) for loss in record.losses}
     faults = [
-        _json(fault._asdict() | {"out": (fault.step, fault.seat) in losses})
+        page_json(fault._asdict() | {"out": (fault.step, fault.seat) in losses})
         for fault in record.faults
         if fault.step < most_steps
     ]
@@ -54,25 +51,8 @@ def _messages(results: Results, game: StoredGame, most_steps: int) -> list[list[
         if step is not None and step > most_steps:  # the next request tells how the last move went
             break
         own_move = message["type"] == "act" and (step, seat) not in faulted
-        sent[seat].append(_json([step, message, move] if own_move else [step, message]))
+        sent[seat].append(page_json([step, message, move] if own_move else [step, message]))
     return sent
-
-
-def _json(value: Any) -> str:
-    """Encoded at once, since a state may go on to change what it has returned."""
-    try:
-        return _encode(value)
-    except (TypeError, ValueError):
-        return _encode(_representable(value))
-
-
-def _representable(value: Any) -> Any:
-    """msgpack has keys and numbers that JSON lacks."""
-    if isinstance(value, dict):
-        return {str(key): _representable(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_representable(item) for item in value]
-    return repr(value) if isinstance(value, float) and value - value != 0 else value
 
 
 def _list(items: Iterable[str]) -> str:

@@ -1,7 +1,8 @@
-"""The page that plays one game."""
+"""The pages that play one game."""
 
 from typing import Any
 
+from hushroom.games import Game
 from hushroom.match.record import side_scores
 from hushroom.report.names import Names
 from hushroom.report.pages import presentation_of, render, viewer_assets
@@ -39,3 +40,9 @@ def single_file(results: Results, game: StoredGame, seat: int | None) -> bytes:
     game = Names(results, aliased=False).game(game)
     most_steps = MOST_MOVES_IN_A_FILE // len(game.lineup.sides)
     return viewer_page(results, game, most_steps, seat, game=results.game, root=None, links={})
+
+
+def live_page(game: Game) -> bytes:
+    """It holds no game. That comes over a socket."""
+    feed = "live.css", "setup.js", "moves.js", "live.js"
+    return render("live", viewer_assets(presentation_of(game), feed), game=game, root=None)

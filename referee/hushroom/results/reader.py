@@ -15,7 +15,16 @@ from hushroom.games import Game, Lineup
 from hushroom.games.registry import find_game
 from hushroom.match.conditions import Conditions
 from hushroom.match.match import Setup
-from hushroom.match.record import EXTERNAL, IN_PROCESS, Fault, GameRecord, Loss, Thinking
+from hushroom.match.record import (
+    EXTERNAL,
+    HUMAN,
+    HUMAN_AND_BOT,
+    IN_PROCESS,
+    Fault,
+    GameRecord,
+    Loss,
+    Thinking,
+)
 from hushroom.match.replay import Recording
 from hushroom.results.database import connect_to_read
 
@@ -192,9 +201,12 @@ class Results:
         return [each for (each,) in self.connection.execute(query, (game.batch.id, game.id))]
 
     def recording(self, game: StoredGame) -> Recording:
-        clockless = {IN_PROCESS} | ({EXTERNAL} if not self._external_clock else set())
+        clockless = {IN_PROCESS, HUMAN} | ({EXTERNAL} if not self._external_clock else set())
         sides = game.lineup.sides
         unclocked = {seat for seat, side in enumerate(sides) if game.batch.bots[side] in clockless}
+        unclocked |= {
+            sides.index(s) for s, bot in enumerate(game.batch.bots) if bot == HUMAN_AND_BOT
+        }
         setup = Setup(self.game.name, game.lineup, self.seed, self.conditions)
         return Recording(setup, game.record, unclocked)
 

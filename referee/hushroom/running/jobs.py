@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from hushroom.match.conditions import Conditions
 from hushroom.match.match import Match, Setup, Step, play
@@ -17,11 +17,23 @@ _NEWS_SECONDS = 0.2
 _ENOUGH_SECONDS, _MOST_SECONDS = 0.3, 4.0
 
 
+class Aside(NamedTuple):
+    """Something for the job that a worker is running."""
+
+    content: Any
+
+
+def _deaf() -> Any:
+    raise NotImplementedError("only a LocalPool passes things on to a job")
+
+
 class Worker(NamedTuple):
     """What a job is lent by whatever runs it."""
 
     table: Callable[[Seating], Table]
     tell: Tell
+    listen: Callable[[], Any] = _deaf
+    """Waits for what `LocalPool.pass_on` is given."""
 
 
 class Job(Protocol[Result_co]):

@@ -4,14 +4,15 @@ import os
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from hushroom.errors import HushroomError
 from hushroom.isolation.workspace import Workspace
-from hushroom.running.jobs import Job, Worker
+from hushroom.running.jobs import Aside, Job, Worker
 from hushroom.seats.table import News, Seating, Table
 
 Result = TypeVar("Result")
@@ -135,15 +136,25 @@ class LocalPool:
         self._queued.append((key, job, LIVES))
         self._hand_out()
 
-    def next_done(self, pulse: Callable[[], None] = lambda: None) -> tuple[Hashable, Any, Hashable]:
-        """`pulse` is called now and then, and may raise to end the wait."""
+    def pass_on(self, content: object) -> None:
+        """To the running jobs, which get it from `Worker.listen`."""
+        for worker in self._running:
+            with suppress(OSError):  # it has died, which `next_done` will find
+                worker.connection.send(Aside(content))
+
+    def next_done(
+        self, pulse: Callable[[], None] = lambda: None, alarms: Sequence[Any] = ()
+    ) -> tuple[Hashable, Any, Hashable]:
+        """`pulse` is called now and then, or when an alarm is readable, and may raise."""
         while True:
             pulse()
             listening: dict[Connection[Any, Any], _Process] = {
                 w.connection: w for w in self._running
             }
             assert listening, "no job was submitted"
-            for connection in wait(listening, _PULSE_SECONDS):
+            for connection in wait([*listening, *alarms], _PULSE_SECONDS):
+                if connection not in listening:
+                    continue
                 assert isinstance(connection, Connection)
                 worker = listening[connection]
                 key = self._running[worker][0]

@@ -17,7 +17,7 @@ from hushroom.isolation.capacity import raise_descriptor_limit
 from hushroom.isolation.fork_server import ServerLost
 from hushroom.isolation.launch import become_a_parent, end_all_children
 from hushroom.isolation.placement import Placement
-from hushroom.running.jobs import Worker
+from hushroom.running.jobs import Aside, Worker
 from hushroom.seats.wired_table import WiredTable
 
 
@@ -36,9 +36,11 @@ def main(runner: "Connection[Any, Any]") -> None:
             _leave()
 
     orders: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(runner, orders), daemon=True).start()
+    asides: queue.SimpleQueue[Aside] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(runner, orders, asides), daemon=True).start()
     workspace, index, workers = orders.get()
-    worker = Worker(partial(WiredTable, workspace, Placement(index, workers), send), send)
+    table = partial(WiredTable, workspace, Placement(index, workers), send)
+    worker = Worker(table, send, lambda: asides.get().content)
     while (job := orders.get()) is not None:
         try:
             result = job.run(worker)
@@ -57,17 +59,23 @@ def main(runner: "Connection[Any, Any]") -> None:
     _leave()
 
 
-def _listen(runner: "Connection[Any, Any]", orders: "queue.SimpleQueue[Any]") -> None:
+def _listen(
+    runner: "Connection[Any, Any]",
+    orders: "queue.SimpleQueue[Any]",
+    asides: "queue.SimpleQueue[Any]",
+) -> None:
     """The connection closes however the runner ends, `kill -9` included."""
     try:
         with contextlib.suppress(EOFError, OSError):
             while True:
-                orders.put(runner.recv())
+                order = runner.recv()
+                (asides if isinstance(order, Aside) else orders).put(order)
     finally:
         main_thread = threading.main_thread().ident or 0
         signal.pthread_kill(main_thread, signal.SIGTERM)
         # A signal that comes just as the main thread starts to wait for a job does not wake it.
         orders.put(None)
+        asides.put(Aside(None))
 
 
 def _leave(*_: object) -> None:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Literal, Protocol, Self
 
@@ -9,7 +10,7 @@ from hushroom.match.conditions import Conditions
 from hushroom.match.record import SeatLog
 from hushroom.match.seat import Seat
 
-News = Literal["output", "fault", "notice", "status", "games"]
+News = Literal["output", "fault", "notice", "status", "games", "begun", "truth", "private"]
 Tell = Callable[[News, str, str], None]
 """Takes a kind of news, a seat's label and a text."""
 
@@ -46,6 +47,10 @@ class Table(ABC):
     @abstractmethod
     def fill(self, wanted: Collection[int], deal: int) -> Mapping[int, Seat]:
         """Have a live seat at just these places."""
+
+    def paused(self) -> AbstractContextManager[None]:
+        """Take the answers that are due, and then let no seat run, or be charged, meanwhile."""
+        return nullcontext()
 
     def clear(self) -> None:
         """So that the next game has new seats."""

@@ -1,7 +1,10 @@
 """A table of processes, and of bots that are launched by hand."""
 
+import os
 import random
-from collections.abc import Collection, Mapping, Sequence
+import signal
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from hushroom.isolation.capacity import usable_cores
@@ -57,6 +60,20 @@ class WiredTable(Table):
             self._placement.seated(*self._watch.load())
         return self._seats
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stopped processes can neither use up their time out of turn, nor pass a limit unseen."""
+        self._watch.wait()
+        trees = self._watch.load()[0]
+        for tree in trees:
+            tree.survey()
+        pids = [pid for tree in trees for pid in tree.pids]
+        _signal(pids, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            _signal(pids, signal.SIGCONT)
+
     def _launch(self, indexes: list[int]) -> None:
         # Or a bot could read its place from the order of process ids or start times.
         random.SystemRandom().shuffle(indexes)
@@ -102,3 +119,9 @@ class WiredTable(Table):
             seat.close()
             if output := seat.output():
                 self.logs.append(SeatLog(index, self._first_deals[index], output))
+
+
+def _signal(pids: Sequence[int], number: int) -> None:
+    for pid in pids:
+        with suppress(ProcessLookupError, PermissionError):
+            os.kill(pid, number)

@@ -14,7 +14,7 @@ from hushroom.games.chance import commitment
 from hushroom.isolation.capacity import workers_that_fit
 from hushroom.isolation.launch import Program
 from hushroom.isolation.workspace import Workspace
-from hushroom.match.record import EXTERNAL, IN_PROCESS
+from hushroom.match.record import EXTERNAL, HUMAN, HUMAN_AND_BOT, IN_PROCESS
 from hushroom.results.reader import Results, Team
 from hushroom.running.pool import LocalPool, in_order
 from hushroom.running.rerun import Rerun, RerunGame
@@ -54,6 +54,7 @@ class Auditor:
         self._programs: dict[str, Program | str] = {
             EXTERNAL: "Its seats were launched by hand, so there is no program to replay.",
             IN_PROCESS: "It played in the referee's own process, so its code was not stored.",
+            **dict.fromkeys((HUMAN, HUMAN_AND_BOT), "A person played, so there is no program."),
         }
         self._sandboxed = workspace.isolation.name == "sandbox"
         self._other_versions: set[str] = set()

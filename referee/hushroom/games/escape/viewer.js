@@ -25,15 +25,14 @@
   function wall(size, describe) {
     const small = size > MOST_WITH_NAMES;
     const cells = handles(size).map((handle) => {
-      const { kind, title, content, brief, barred, click } = describe(handle, small);
+      const { kind, title, content, brief, barred, click, grab } = describe(handle, small);
       const inside = small
         ? brief
         : [el("b", {}, handle, barred && el("span", {}, BARRED)), el("div", {}, content)];
-      return el(
-        `div.handle.${kind}`,
-        { "data-handle": handle, title: `Handle ${handle}: ${title}`, click: small ? click : null },
-        inside,
-      );
+      const facts = { "data-handle": handle, title: `Handle ${handle}: ${title}` };
+      return grab
+        ? el(`button.choice.handle.${kind}`, { ...facts, type: "button", click: grab }, inside)
+        : el(`div.handle.${kind}`, { ...facts, click: small ? click : null }, inside);
     });
     const [wide, narrow] = columns(size).map(Math.ceil);
     return el(
@@ -203,18 +202,18 @@
     if (end)
       return `The game is over: ${end.outcome}, with ${end.score === null ? "no score" : `a score of ${end.score}`}.`;
     if (!now) return "You are player 1, and hold no handle yet.";
-    if (now.others === null) return `You grabbed handle ${now.held}, and were told no more.`;
+    if (now.others === null) return `You grabbed handle ${now.held}, and have not been told how that went.`;
     if (!now.others.length) return `You are alone on handle ${now.held}, and may stay.`;
     return `You share handle ${now.held} with ${named("player", now.others)}. It is forbidden next turn.`;
   }
 
-  function seat(sent, { out }) {
+  function seat(sent, { out, move }) {
     const past = recall(sent);
     const now = past.at(-1);
     const latest = new Map(past.map((turn) => [turn.held, turn]));
     const end = sent.find(({ message }) => message.type === "end")?.message;
     const company = ({ others }) => (others === null ? "not told" : others.join(", ") || "alone");
-    const picture = wall(sent[0].message.players, (handle) => {
+    const describe = (handle) => {
       const turn = latest.get(handle);
       if (!turn) return { kind: "unknown", title: "never tried" };
       const crowded = turn.others?.length > 0;
@@ -229,16 +228,20 @@
       const alone = turn.others !== null || end?.outcome === "escaped";
       const kind = crowded ? "crowd" : alone ? "alone" : "tried";
       return {
-        kind: `${kind}.mine`,
+        kind: `${kind}.mine.usual`,
         title,
         content,
         barred,
         brief: crowded && turn.others.length + 1,
       };
-    });
+    };
+    const picture = wall(sent[0].message.players, (handle) => ({
+      ...describe(handle),
+      grab: move && handle !== sent.at(-1).message.forbidden && (() => move(handle)),
+    }));
     const recent = past.slice(-TURNS_RECALLED);
     return [
-      el("p.headline", {}, feeling(now, end, out)),
+      el("p.headline", {}, feeling(now, end, out), move && el("b", {}, " Grab a handle.")),
       picture,
       key(
         ["alone", "alone"],
@@ -260,5 +263,5 @@
     ];
   }
 
-  Hushroom.play({ truth, seat, fault });
+  Hushroom.play({ truth, seat, fault, takesMoves: true });
 })();

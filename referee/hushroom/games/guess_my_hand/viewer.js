@@ -7,18 +7,20 @@
   const LETTERS = "NESW";
   const RANKS = "23456789TJQKA";
   const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
+  const DECK = Object.keys(SUITS).flatMap((suit) => [...RANKS].map((rank) => rank + suit));
   const HAND_SIZE = 13;
   const GUESSES = Array.from({ length: HAND_SIZE - 1 }, (_, index) => index + 1);
 
   const placeInDeck = ([rank, suit]) => "CDHS".indexOf(suit) * RANKS.length + RANKS.indexOf(rank);
   const sorted = (cards) => [...cards].sort((a, b) => placeInDeck(a) - placeInDeck(b));
+  const spoken = ([rank, suit]) => `${rank.replace("T", "10")} of ${SUITS[suit][1]}`;
   const sum = (numbers) => numbers.reduce((total, number) => total + (number ?? 0), 0);
   const row = (kind, label, cards) =>
     el(`div.cards.${kind}`, {}, el("span.label", {}, label), el("div", {}, cards));
 
   function card(name, kind = "") {
     const [rank, [symbol, suit]] = [name[0].replace("T", "10"), SUITS[name[1]]];
-    const label = `${rank} of ${suit}${kind && `, ${kind}`}`;
+    const label = `${spoken(name)}${kind && `, ${kind}`}`;
     return el(
       `span.card.${suit}.${kind}`,
       { "data-card": name, role: "img", "aria-label": label },
@@ -41,7 +43,7 @@
       {},
       el("h3", {}, el("span", {}, SEATS[seat], " ", el("bdi", {}, title)), guess && verdict(guess)),
       row("hand", "Holds", [held, shown.map((name) => card(name, "exposed"))]),
-      row("guess", guess ? `Guess ${guess.turn}` : "", guess && guessed(guess)),
+      hand && row("guess", guess ? `Guess ${guess.turn}` : "", guess && guessed(guess)),
     );
   }
 
@@ -163,7 +165,52 @@
     return `Asked to ${task} for turn ${message.turn}.`;
   }
 
-  function seat(sent, { out }) {
+  const choice = (name, attributes) =>
+    el("button.choice", { type: "button", "aria-label": spoken(name), ...attributes }, card(name));
+
+  const bySuit = (cards, button) =>
+    Object.keys(SUITS).map((suit) =>
+      el("div.suit", {}, sorted(cards.filter((name) => name[1] === suit)).map(button)),
+    );
+
+  function exposing(hand, move) {
+    const button = (name) => choice(name, { click: () => move(name) });
+    return el("div.picker.one", { role: "group", "aria-label": "Expose" }, bySuit(hand, button));
+  }
+
+  const picks = new WeakMap(); // by request, so that a guess in the making outlasts a redraw
+
+  /** It starts from the last guess. Only a card that partner could hold is offered. */
+  function guessing(request, unseen, last, move) {
+    const needed = HAND_SIZE - request.turn;
+    const kept = (last ?? []).filter((name) => unseen.includes(name));
+    const picked = picks.get(request) ?? new Set(kept);
+    picks.set(request, picked);
+    const send = el("button.choice.send", { type: "button", click: () => move(sorted(picked)) });
+    function count() {
+      const missing = needed - picked.size;
+      const task = missing > 0 ? `Pick ${missing} more` : `Drop ${-missing}`;
+      send.textContent = missing ? task : `Guess ${Hushroom.counted(needed, "card")}`;
+      send.disabled = missing !== 0;
+    }
+    const toggle = (name) => (event) => {
+      if (!picked.delete(name)) picked.add(name);
+      event.currentTarget.setAttribute("aria-pressed", picked.has(name));
+      count();
+    };
+    const button = (name) => choice(name, { "aria-pressed": picked.has(name), click: toggle(name) });
+    count();
+    return el("div.picker", { role: "group", "aria-label": "Guess" }, bySuit(unseen, button), send);
+  }
+
+  function picker(request, hand, shown, guesses, move) {
+    const unshown = (cards) => cards.filter((name) => !shown.flat().includes(name));
+    if (request.ask === "expose") return exposing(unshown(hand), move);
+    const unseen = unshown(DECK).filter((name) => !hand.includes(name));
+    return guessing(request, unseen, guesses.at(-1)?.cards, move);
+  }
+
+  function seat(sent, { out, move }) {
     const start = sent[0].message;
     const me = LETTERS.indexOf(start.seat);
     const { shown, guesses } = recall(sent, me);
@@ -176,6 +223,7 @@
     return [
       el("p.headline", {}, situation(sent, out)),
       felt(chairs, shown[0].length),
+      move && picker(sent.at(-1).message, start.hand, shown, guesses, move),
       scoreSheet([[SEATS[me], guesses.map((guess) => guess.correct)]]),
       el("p.note", {}, "A seat is told c with its next request, and never which cards were hits."),
     ];
@@ -183,5 +231,5 @@
 
   const step = (number) => (number > 4 ? "all guess" : `${SEATS[number - 1]} exposes`);
 
-  Hushroom.play({ truth, seat, step });
+  Hushroom.play({ truth, seat, step, takesMoves: true });
 })();

@@ -9,7 +9,7 @@
  */
 Hushroom.play = (pictures) => Hushroom.feed(Hushroom.player(pictures), pictures);
 
-/** Returns `open`, which shows a game, and `show`, which is called again when it has grown. */
+/** Returns `open` and `close`, for a game, and `show`, to call when that game has grown. */
 Hushroom.player = (pictures) => {
   const { el } = Hushroom;
   const STEP_MS = 900;
@@ -56,7 +56,6 @@ Hushroom.player = (pictures) => {
 
   function label(position) {
     if (!position) return "Start";
-    if (game.person != null) return `Your move ${position}`;
     const [turn, step] = [turnAt(position), stepInTurn(position)];
     const alone = step === 1 && position === endOfTurn(turn);
     const part = alone ? "" : `: ${pictures.step?.(step) ?? `step ${step}`}`;
@@ -77,7 +76,7 @@ Hushroom.player = (pictures) => {
   async function show({ position, ...view } = {}) {
     if (!game) return;
     if (position !== undefined) goal = typeof position === "function" ? position : () => position;
-    if (game.person == null) Object.assign(shown, view);
+    Object.assign(shown, view);
     shown.position = Math.max(0, Math.min(last(), goal()));
     const behind = growing() && goal() > last();
     if (behind) game.playOn();
@@ -155,7 +154,8 @@ Hushroom.player = (pictures) => {
   /** `place` says where to open it, unless the address does. */
   function open(opened, { playing = false, ...place }) {
     game = opened;
-    const seats = game.person == null ? [null, ...game.sides.keys()] : [game.person];
+    byId("stage").inert = false;
+    const seats = [null, ...game.sides.keys()];
     const text = (seat) => (seat === null ? "The whole truth" : Hushroom.seatLabel(game, seat));
     const options = seats.map((seat) => el("option", { value: seat ?? "" }, text(seat)));
     byId("view").replaceChildren(...options);
@@ -163,6 +163,12 @@ Hushroom.player = (pictures) => {
     if (shown.seat >= game.sides.length) shown.seat = null;
     setPlaying(playing);
     return show({ position: 0, ...place, ...linked() });
+  }
+
+  function close() {
+    setPlaying(false);
+    game = null;
+    Object.assign(byId("stage"), { inert: true, ariaBusy: true });
   }
 
   listen("back", "click", () => goTo(shown.position - 1));
@@ -185,6 +191,6 @@ Hushroom.player = (pictures) => {
     t: () => show({ seat: null }),
     b: () => show({ beside: !shown.beside }),
   };
-  Hushroom.keys(keys, () => game !== null);
-  return { open, show };
+  Hushroom.keys(keys, () => game !== null && game.person == null);
+  return { open, show, close };
 };

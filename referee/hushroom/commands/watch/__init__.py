@@ -1,0 +1,1 @@
+"""`watch`: games that are played as a browser shows them."""

@@ -1,0 +1,116 @@
+"""The bots that a page may choose from. It chooses by name, and so can never give a path."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from hushroom.commands.friendly import told_apart
+from hushroom.errors import InputError
+from hushroom.games import Game
+from hushroom.isolation.launch import Program
+from hushroom.isolation.workspace import Workspace
+from hushroom.match.record import EXTERNAL, HUMAN
+from hushroom.submissions import files as reading
+from hushroom.submissions.build import build
+from hushroom.submissions.bundled import bundled_names
+from hushroom.submissions.class_archive import unpack_class
+from hushroom.submissions.entry import bots_among
+from hushroom.submissions.intake import find_submissions, team_name
+from hushroom.submissions.manifest import FILE_NAME
+from hushroom.submissions.snapshot import Snapshot, snapshot_of
+from hushroom.submissions.submission import Submission
+from hushroom.submissions.unusable import Unusable
+from hushroom.text import one_line
+
+_WITH = f"{HUMAN}+"
+
+
+class Side(NamedTuple):
+    bot: str
+    """Its name in the offer."""
+    person: bool = False
+    """Whether a person takes the side's first seat from the bot."""
+
+    @property
+    def team(self) -> str:
+        return _WITH + self.bot if self.person and self.bot != HUMAN else self.bot
+
+
+class Offer:
+    def __init__(self, game: Game, workspace: Workspace, bots: Sequence[str]) -> None:
+        self._game, self._workspace = game, workspace
+        self._sources: dict[str, Callable[[], Snapshot]] = {}
+        self._built: dict[str, Program] = {}
+        self._own_names = [HUMAN, EXTERNAL, *bundled_names(game.name)]
+        self._names_of_paths: dict[str, str] = {}
+        self.has_class = False
+        self.named = [side for bot in bots if (side := self._take(bot))]
+        """The sides that the user named."""
+        for name in self._own_names[2:]:
+            self._sources[name] = partial(snapshot_of, name, game, workspace)
+        self.names = [*self._sources, HUMAN, *[EXTERNAL] * (EXTERNAL in dict(self.named))]
+
+    def prepare(self, name: str) -> tuple[Program, Snapshot]:
+        """Its files are read again each time, so that an edited bot plays the next deal."""
+        try:
+            snapshot = self._sources[name]()
+            if snapshot.hash not in self._built:
+                self._built[snapshot.hash] = build(snapshot, self._workspace)
+        except Unusable as problem:
+            raise Unusable(f"{name} cannot play. {problem.reason}", problem.output) from None
+        return self._built[snapshot.hash], snapshot
+
+    def _take(self, given: str) -> Side | None:
+        """None for a class, whose teams are only offered."""
+        person = given.startswith(_WITH) and not Path(given).exists()
+        bot = given.removeprefix(_WITH) if person else given
+        if bot in self._own_names:
+            return Side(bot, person)
+        if not person and (submissions := self._class_in(Path(bot))):
+            self.has_class = True
+            for each in submissions:
+                self._add(each.team, partial(each.snapshot, self._game, self._workspace))
+            return None
+        if bot not in self._names_of_paths:
+            source = partial(snapshot_of, bot, self._game, self._workspace)
+            self._names_of_paths[bot] = name = self._add(team_name(bot), source)
+            self.prepare(name)  # so that a mistyped path is refused in the terminal
+        return Side(self._names_of_paths[bot], person)
+
+    def _add(self, team: str, source: Callable[[], Snapshot]) -> str:
+        name = told_apart([*self._own_names, *self._sources, one_line(team)])[-1]
+        self._sources[name] = source
+        return name
+
+    def _class_in(self, path: Path) -> list[Submission]:
+        """Its teams, if it holds several bots, or several things and is no bot itself."""
+        if any((path / name).exists() for name in (FILE_NAME, "bot.py", "main.py")):
+            return []
+        with suppress(InputError):
+            if path.is_dir():
+                submissions = find_submissions(path, self._game).submissions
+                bots = filter(_holds_a_bot, submissions)
+                if len(submissions) > 1 and (_several(bots) or not self._is_a_bot(path)):
+                    return submissions
+            elif path.is_file() and reading.is_archive(path) and not self._is_a_bot(path):
+                return self._class_in(unpack_class(path, self._workspace.root).folder)
+        return []
+
+    def _is_a_bot(self, path: Path) -> bool:
+        with suppress(Unusable):
+            return bool(snapshot_of(path, self._game, self._workspace))
+        return False
+
+
+def _several(found: "filter[Submission]") -> bool:
+    return bool(next(found, None) and next(found, None))
+
+
+def _holds_a_bot(submission: Submission) -> bool:
+    path = Path(submission.bot)
+    with suppress(Unusable, OSError):
+        paths = reading.list_folder(path) if path.is_dir() else {path.name: path}
+        return reading.is_archive(path) or bool(bots_among(reading.read_files(paths)))
+    return False
