@@ -24,6 +24,6 @@ is_prepared() {
 prepare() {
     is_prepared "$1" && return
     python=$(find_python) || exit 1
-    echo "Installing Hushroom into $venv. This happens once." >&2
+    echo "Installing Hushroom${1:+ with its extra \"$1\"} into $venv. This happens once." >&2
     "$python" "$root/scripts/install.py" "$venv" "$root${1:+[$1]}" "$stamp" "$wanted" >&2 || exit 1
 }

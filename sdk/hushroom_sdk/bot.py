@@ -1,6 +1,8 @@
 """What the bots of every game have in common."""
 
 import random
+import sys
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 from hushroom_protocol import Message
@@ -24,6 +26,13 @@ class Bot:
     seed: int
     rng: random.Random
     """Seeded by the referee, so that a game can be played again exactly."""
+
+    @cached_property
+    def parameters(self) -> dict[str, Any]:
+        """The values of what bot.toml declares under [parameters]."""
+        if "parameters" in self.setup:
+            return dict(self.setup["parameters"])
+        return _declared_beside(type(self))
 
     def start(self) -> None:
         """Called before the game's first turn."""
@@ -57,3 +66,15 @@ class Bot:
 
     def _read_end(self, end: Message) -> None:
         pass
+
+
+def _declared_beside(bot_class: type) -> dict[str, Any]:
+    """For a bot in a test or launched by hand, whose bot.toml no referee has read."""
+    import tomllib
+    from pathlib import Path
+
+    file = getattr(sys.modules.get(bot_class.__module__), "__file__", None)
+    if not file or not (manifest := Path(file).with_name("bot.toml")).is_file():
+        return {}
+    declared = tomllib.loads(manifest.read_text("utf-8-sig")).get("parameters", {})
+    return {k: v["default"] if isinstance(v, dict) else v for k, v in declared.items()}

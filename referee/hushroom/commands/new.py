@@ -1,7 +1,7 @@
 """The files that a new bot begins with.
 
 Each language has a folder `languages/<language>/common`, with its SDK and bot.toml, and beside it
-one folder for each game that has a starter.
+one folder for each game that has a starter. A bot.toml there is added to the common one.
 """
 
 import json
@@ -22,9 +22,10 @@ def write_starter(folder: Path, game: str, language: str) -> Path:
     """Write a bot that plays legally as it stands, and return the file that its author edits."""
     _check_choice(game, language)
     own = sdk_files("languages", language, game)
+    parameters = own.pop("bot.toml", b"")
     [main_file] = own
     files = sdk_files("languages", language, _COMMON) | own
-    files["bot.toml"] = f"games = [{json.dumps(game)}]\n".encode() + files["bot.toml"]
+    files["bot.toml"] = f"games = [{json.dumps(game)}]\n".encode() + files["bot.toml"] + parameters
     files["README.md"] = _readme(game, main_file).encode()
     try:
         if taken := [name for name in files if os.path.lexists(folder / name)]:
@@ -65,6 +66,7 @@ Your strategy is in `{main_file}`, and `bot.toml` says how to run it. From this 
 2. Edit `{main_file}`. You may print freely.
 3. See that it keeps the rules: `hushroom check . --game {game}`
 4. See whether it got better: `hushroom compare . ../before --game {game}`
+5. Find the best values for the `[parameters]` of `bot.toml`: `hushroom tune . --game {game}`
 
 Hand in the whole folder.
 """

@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, ClassVar
+from typing import IO, Any, ClassVar
 
 import psutil
 
@@ -51,6 +51,7 @@ class Program:
     """What its toolchains need in the environment, as names and values."""
     uses_numpy: bool = False
     """If so, numpy may be loaded for it beforehand."""
+    parameters: tuple[tuple[str, Any], ...] = ()
 
     def words(self) -> list[str]:
         first, *rest = self.command

@@ -3,9 +3,11 @@
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from hushroom.match.record import EXTERNAL
 from hushroom.match.seat import Failure
+from hushroom.seats.table import for_player
 from hushroom.seats.watch import Watch
 from hushroom.seats.wired import WiredSeat
 from hushroom.wire.door import Address, Door
@@ -22,6 +24,7 @@ class External:
     clocked: bool = False
     listen: Address | None = None
     hash: str = EXTERNAL
+    parameters: tuple[tuple[str, Any], ...] = ()
 
 
 class ExternalSeat(WiredSeat):
@@ -41,10 +44,11 @@ class ExternalSeat(WiredSeat):
         variables = door.variables.items()
         assignments = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables)
         notify(f"Waiting for {label}. Start its bot with these variables:\n  {assignments}")
+        self._external = external
         self._await(None)
 
     def tell(self, message: Message) -> None:
-        super().tell(message)
+        super().tell(for_player(message, self._external))
         self._link.flush()  # somebody may be watching in a debugger
 
     def ask(self, request: Message, allowed_ms: int | None) -> None:

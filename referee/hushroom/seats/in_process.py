@@ -18,7 +18,7 @@ from hushroom.errors import InputError
 from hushroom.isolation.runtime import package_folder
 from hushroom.match.record import IN_PROCESS
 from hushroom.match.seat import Answer, Failure, Seat
-from hushroom.seats.table import Seating, Table
+from hushroom.seats.table import Seating, Table, for_player
 from hushroom_protocol import Message, Move, ProtocolError, read_bot_message
 from hushroom_protocol.codec import copy_of
 from hushroom_sdk import Bot, connection
@@ -35,6 +35,7 @@ class InProcess:
     classes: Sequence[type[Bot]]
     is_bundled: bool = False
     hash: str = IN_PROCESS
+    parameters: tuple[tuple[str, Any], ...] = ()
 
 
 class _Collected(BaseException):
@@ -137,7 +138,7 @@ class _ObjectSeat:
     clocked = False
 
     def __init__(self, player: InProcess, generators: _Generators) -> None:
-        self.next_id = 1
+        self.next_id, self._player = 1, player
         # Bundled bots draw only from `self.rng`, and changing generators costs more than a move.
         self._generators = None if player.is_bundled else generators
         self._session = Session(
@@ -148,7 +149,7 @@ class _ObjectSeat:
 
     def tell(self, message: Message) -> None:
         if message["type"] != "fault":  # the referee shows those itself
-            self._handle(message)
+            self._handle(for_player(message, self._player))
 
     def ask(self, request: Message, allowed_ms: int | None) -> None:
         self.next_id = request["id"] + 1

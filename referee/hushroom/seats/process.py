@@ -11,6 +11,7 @@ from hushroom.isolation.output import Log
 from hushroom.isolation.tree import LinuxTree, ProcessTree, Survey, can_measure_waiting
 from hushroom.isolation.workspace import Workspace
 from hushroom.match.seat import Answer, Failure
+from hushroom.seats.table import for_player
 from hushroom.seats.watch import Watch
 from hushroom.seats.wired import WiredSeat
 from hushroom.wire.link import Link
@@ -26,7 +27,7 @@ class ProcessSeat(WiredSeat):
         # The name is random so that it says nothing about the seat's place at the table.
         link = Link(workspace.root / secrets.token_hex(8), watch.poller, self._read_inbox)
         super().__init__(watch, token, link)
-        self._log = log
+        self._program, self._log = program, log
         self._hung_up_at: int | None = None
         self._child: Child | None = None
         try:
@@ -48,7 +49,7 @@ class ProcessSeat(WiredSeat):
     def tell(self, message: Message) -> None:
         if message["type"] == "start" and self._child:
             self._limits.new_game(self.moves)
-        super().tell(message)
+        super().tell(for_player(message, self._program))
 
     def look(self, asked_at: int, now: int, ceiling_ns: int) -> int | None:
         assert self._child is not None

@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import Literal, Protocol, Self
+from typing import Any, Literal, Protocol, Self
 
 from hushroom.match.conditions import Conditions
 from hushroom.match.record import SeatLog
 from hushroom.match.seat import Seat
+from hushroom_protocol import Message
 
 News = Literal["output", "fault", "notice", "status", "games", "begun", "truth", "private"]
 Tell = Callable[[News, str, str], None]
@@ -20,6 +21,16 @@ class Player(Protocol):
 
     @property
     def hash(self) -> str: ...
+
+    @property
+    def parameters(self) -> tuple[tuple[str, Any], ...]: ...
+
+
+def for_player(message: Message, player: Player) -> Message:
+    """Parameters belong to the bot and not to the game, so its seat adds them to `start`."""
+    if player.parameters and message["type"] == "start":
+        return message | {"parameters": dict(player.parameters)}
+    return message
 
 
 @dataclass(frozen=True)

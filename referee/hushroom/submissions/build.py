@@ -17,6 +17,7 @@ from hushroom.submissions.binaries import refuse_foreign
 from hushroom.submissions.dependencies import node_modules, python_libraries
 from hushroom.submissions.files import write_files
 from hushroom.submissions.outline import Outline, outline_of
+from hushroom.submissions.parameters import values_for
 from hushroom.submissions.snapshot import Snapshot
 from hushroom.submissions.step import run_step
 from hushroom.submissions.unusable import Unusable
@@ -51,6 +52,7 @@ def build(snapshot: Snapshot, workspace: Workspace) -> Program:
         path=(*shims, *tools.path, *(installed / ".bin" for installed in modules.values())),
         python_path=libraries,
         variables=tools.variables,
+        parameters=values_for(manifest.parameters, {}),
     )
     program = shadows.guarded(program, outline)
     if manifest.build:

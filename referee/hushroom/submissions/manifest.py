@@ -12,6 +12,7 @@ from hushroom.errors import InputError
 from hushroom.games import Game, Setting
 from hushroom.games.registry import find_game, game_names
 from hushroom.submissions import backslashes
+from hushroom.submissions.parameters import Parameter, read_parameters
 from hushroom.submissions.unusable import Unusable
 from hushroom.text import match_spelling
 from hushroom.userfiles import check_settings, decode_text, parse_toml, setting_name, suggestion
@@ -30,6 +31,7 @@ _KEYS = (
     Setting("games", list[str], [], "the games that the bot plays"),
     Setting("transport", Literal["zeromq", "stdio", "tcp"], "zeromq", "how the bot is reached"),
     Setting("only", dict[str, str | int], {}, "the options that the bot is limited to"),
+    Setting("parameters", dict[str, Any], {}, "what can be tuned, each with its default"),
 )
 
 
@@ -41,6 +43,7 @@ class Manifest:
     games: Sequence[str]
     transport: str
     only: Mapping[str, Any]
+    parameters: tuple[Parameter, ...]
     warnings: tuple[str, ...] = ()
     """One for each key that was ignored."""
 
@@ -52,6 +55,7 @@ def read_manifest(data: bytes, names: Collection[str] = ()) -> Manifest:
         table = parse_toml(backslashes.in_toml(decode_text(data), names).encode(), FILE_NAME)
         known = {key: value for key, value in table.items() if setting_name(key) in keys}
         values = check_settings(known, _KEYS, lambda key: f"`{key}` in {FILE_NAME}")
+        values["parameters"] = read_parameters(values["parameters"])
     except InputError as error:
         raise Unusable(str(error)) from None
     warnings = tuple(
@@ -60,7 +64,7 @@ def read_manifest(data: bytes, names: Collection[str] = ()) -> Manifest:
     )
     run, build = (_command(values.pop(key) or "", key, names) for key in ("run", "build"))
     if not run:
-        remedy = 'Add a line such as: run = "python bot.py"'
+        remedy = 'Above any [table], add a line such as: run = "python bot.py"'
         raise Unusable(" ".join([f"{FILE_NAME} has no `run`.", *warnings, remedy]))
     return Manifest(run, build, **values, warnings=warnings)
 

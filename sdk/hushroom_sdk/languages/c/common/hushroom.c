@@ -75,6 +75,50 @@ static const char *copy_text(value item, char *text, size_t room) {
     return text;
 }
 
+/* Parameters, copied from `start`, which the next message overwrites */
+
+typedef struct {
+    char *name, *text;
+    double number;
+} parameter;
+
+static parameter *parameters;
+static uint32_t parameter_count;
+
+static char *new_text(value item) {
+    char *text = (char *)malloc(item->via.str.size + 1);
+    if (!text) quit("out of memory", "");
+    copy_text(item, text, item->via.str.size + 1);
+    return text;
+}
+
+static void keep_parameters(value map) {
+    for (uint32_t i = 0; i < parameter_count; i++) free(parameters[i].name), free(parameters[i].text);
+    free(parameters);
+    parameter_count = map->type == MSGPACK_OBJECT_MAP ? map->via.map.size : 0;
+    parameters = (parameter *)calloc(parameter_count + 1, sizeof *parameters);
+    if (!parameters) quit("out of memory", "");
+    for (uint32_t i = 0; i < parameter_count; i++) {
+        value item = &map->via.map.ptr[i].val;
+        parameters[i].name = new_text(&map->via.map.ptr[i].key);
+        if (item->type == MSGPACK_OBJECT_STR) parameters[i].text = new_text(item);
+        else if (item->type == MSGPACK_OBJECT_BOOLEAN) parameters[i].number = item->via.boolean;
+        else if (item->type == MSGPACK_OBJECT_FLOAT64) parameters[i].number = item->via.f64;
+        else parameters[i].number = (double)item->via.i64;
+    }
+}
+
+static const parameter *find_parameter(const char *name, bool text) {
+    for (uint32_t i = 0; i < parameter_count; i++)
+        if (!strcmp(parameters[i].name, name) && text == !!parameters[i].text) return &parameters[i];
+    quit(text ? "bot.toml declares no text called " : "bot.toml declares no number called ", name);
+    return NULL;
+}
+
+double hushroom_parameter(const char *name) { return find_parameter(name, false)->number; }
+
+const char *hushroom_text_parameter(const char *name) { return find_parameter(name, true)->text; }
+
 /* Writing messages */
 
 static void pack_text(const char *text) {
@@ -132,6 +176,7 @@ static void start_game(const game *played, value setup) {
     if (!is_text(field(setup, "game"), played->name)) quit("this bot plays only ", played->name);
     random_state = (uint64_t)integer(setup, "seed", 0);
     srand((unsigned)random_state);
+    keep_parameters(field(setup, "parameters"));
     played->start(setup);
 }
 

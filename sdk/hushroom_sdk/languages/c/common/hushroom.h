@@ -14,6 +14,10 @@ extern "C" {
 int hushroom_random(int bound);
 void hushroom_shuffle(int *items, int count);
 
+/* A parameter of bot.toml, from `start` on. True is 1. Text lasts until the next game. */
+double hushroom_parameter(const char *name);
+const char *hushroom_text_parameter(const char *name);
+
 /* Gives up the move being asked for, whatever the function goes on to return. It is a fault. */
 void hushroom_give_up(const char *reason);
 

@@ -35,6 +35,8 @@ export abstract class Bot {
   constructor(setup: Message);
   /** The game's `start` message. */
   readonly setup: Message;
+  /** The values of what bot.toml declares under [parameters]. */
+  readonly parameters: Record<string, number | string | boolean>;
   readonly seed: number;
   /** Seeded by the referee, as is Math.random, so that a game can be played again exactly. */
   readonly rng: Rng;

@@ -43,6 +43,7 @@ export class Bot {
   constructor(setup) {
     if (!setup) throw new TypeError("a bot's constructor must call super(setup)");
     this.setup = setup;
+    this.parameters = setup.parameters ?? {};
     this.seed = setup.seed;
     this.rng = new Rng(setup.seed);
   }

@@ -1,15 +1,24 @@
-"""Play at random. To do better, let the card that you expose tell partner about the rest."""
+"""Play at random, or as `signal` rises, let the card that you expose tell partner something."""
 
-from hushroom_sdk import CardTurn, GuessMyHandBot
+from hushroom_sdk import DECK, CardTurn, GuessMyHandBot
 
 
 class MyBot(GuessMyHandBot):
+    def start(self) -> None:
+        self.signal: float = self.parameters.get("signal", 0.0)
+
     def expose(self, turn: CardTurn) -> str:
+        if self.rng.random() < self.signal:
+            return min(turn.hand, key=DECK.index)  # which says: the rest of my hand is higher
         return self.rng.choice(turn.hand)
 
     def guess(self, turn: CardTurn) -> list[str]:
-        # turn.exposed_by(self.partner) is what partner has shown.
-        return self.rng.sample(turn.unseen, turn.guess_size)
+        shown = DECK.index(turn.exposed_by(self.partner)[-1])
+
+        def hunch(card: str) -> float:
+            return self.rng.random() + self.signal * (DECK.index(card) > shown)
+
+        return sorted(turn.unseen, key=hunch, reverse=True)[: turn.guess_size]
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 # spaces between them, and a value that doesn't exist is empty.
 #
 # Every game     $seed $turn $time_ms, and in `end` $outcome $score
+#                and for a parameter of bot.toml such as `focus`, $parameter_focus
 # Escape         grab: $players $mode $max_turns $held $others $forbidden
 # Guess My Hand  expose, guess: $seat $partner $hand $unseen $guess_size $correct
 #                and each seat's exposed cards, in order: $exposed_N ... $exposed_W $exposed_partner
@@ -64,6 +65,7 @@ _start_jq() {
         def words: if . == null then "" else [.] | flatten | map(tostring) | join(" ") end;
         {_type: .type} + (
             if .type == "start" then {_game: .game, seed, players, mode, max_turns, seat, hand}
+                + (.parameters // {} | with_entries(.key |= "parameter_" + .))
             elif .type == "act" then
                 {_id: .id, _ask: .ask, _exposed: .exposed}
                 + {turn, time_ms, held, others, forbidden, correct}

@@ -12,6 +12,8 @@ import java.util.function.Supplier;
 public abstract class Bot {
     /** The game's `start` message. Its whole numbers are Long. */
     protected Map<String, Object> setup;
+    /** The values of what bot.toml declares: each a Long, Double, String or Boolean. */
+    protected Map<String, Object> parameters;
     protected long seed;
     /** Seeded by the referee. Unlike Math.random(), it lets a game be played again exactly. */
     protected Random rng;
@@ -36,8 +38,16 @@ public abstract class Bot {
     /** Called after the game's last turn. */
     protected void end(Result result) {}
 
+    /** A parameter that is a number of either kind. */
+    protected double parameter(String name) {
+        if (parameters.get(name) instanceof Number number) return number.doubleValue();
+        throw new IllegalArgumentException("bot.toml declares no number called " + name);
+    }
+
+    @SuppressWarnings("unchecked")
     void readStart(Map<String, Object> message) {
         setup = message;
+        parameters = (Map<String, Object>) message.getOrDefault("parameters", Map.of());
         seed = (Long) message.get("seed");
         // Random's first draws are alike for seeds that are close, so scramble the seed.
         rng = new Random(new SplittableRandom(seed).nextLong());
