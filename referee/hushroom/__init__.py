@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from hushroom.commands.compete.command import compete
     from hushroom.commands.play import play
     from hushroom.commands.standings import open_results
+    from hushroom.commands.tune.command import tune
 
-__all__ = ["HushroomError", "InputError", "compare", "compete", "open_results", "play"]
+__all__ = ["HushroomError", "InputError", "compare", "compete", "open_results", "play", "tune"]
 
 # Loaded on first use, since every worker imports this package and needs none of them.
 _HOMES = {
@@ -19,6 +20,7 @@ _HOMES = {
     "compete": "compete.command",
     "open_results": "standings",
     "play": "play",
+    "tune": "tune.command",
 }
 
 

@@ -18,7 +18,8 @@ _PANELS = {
         "check": ("check", "Try a bot in the awkward cases, and say what to mend."),
         "play": ("play", "Play some games between bots, and show what they print."),
         "watch": ("watch", "Step through live games in a browser, or play a seat yourself."),
-        "compare": ("play", "Play two bots on the same deals, until it is clear which is better."),
+        "compare": ("play", "Play bots on the same deals, until it is clear which is better."),
+        "tune": ("play", "Search for the best values of a bot's parameters."),
         "debug": ("debug", "Rerun one seat of a stored game, under your own debugger."),
     },
     "Running a class": {

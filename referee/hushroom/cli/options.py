@@ -21,7 +21,7 @@ ResultsFile = Annotated[
 ]
 _METAVARS = {int: "N", int | None: "N", float: "X"}
 SEAT_HELP = "A seat's number, from 0, or its name."
-BOT_HELP = "A bundled bot's name, a .py file, an executable, a folder or a zip."
+BOT_HELP = "A bundled bot, a .py file, an executable, a folder or a zip, with any @NAME=VALUE."
 
 
 def with_flags(

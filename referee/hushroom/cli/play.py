@@ -1,4 +1,4 @@
-"""hushroom play and compare"""
+"""hushroom play, compare and tune"""
 
 import os
 import sys
@@ -14,9 +14,11 @@ from hushroom.commands.play import PlayOptions
 from hushroom.commands.play import play as play_games
 from hushroom.commands.result import show
 from hushroom.commands.settings import Flags
+from hushroom.commands.tune import command as tuning
 from hushroom.match.record import EXTERNAL
 
-_WITH_HELP = "A bot that each of the two plays with, in place of meeting only the other or itself."
+_WITH_HELP = "A bot that each one plays with, in place of meeting only the other or itself."
+_Company = Annotated[list[str] | None, typer.Option("--with", metavar="BOT", help=_WITH_HELP)]
 
 
 @with_flags(PlayOptions, lambda game: game.play_settings)
@@ -40,15 +42,39 @@ def compare(
     first: Annotated[str, typer.Argument(metavar="A", help=BOT_HELP)],
     second: Annotated[str, typer.Argument(metavar="B", help="The bot to measure it against.")],
     game: Annotated[str, typer.Option(help="The game that they play.")],
-    company: Annotated[
-        list[str] | None, typer.Option("--with", metavar="BOT", help=_WITH_HELP)
+    others: Annotated[
+        list[str] | None, typer.Argument(metavar="[BOT]...", help="More, to compare every pair.")
     ] = None,
+    company: _Company = None,
     as_json: AsJson = False,
     *,
     flags: Flags,
 ) -> None:
     with _bots_printing_aside(quiet=False):
-        result = comparison.compare(first, second, game=game, with_=company or (), **flags)
+        result = comparison.compare(
+            first, second, *others or (), game=game, with_=company or (), **flags
+        )
+    show(result, as_json=as_json)
+
+
+@with_flags(tuning.TuneOptions, lambda game: game.play_settings)
+def tune(
+    bot: Annotated[
+        str, typer.Argument(metavar="BOT", help="A folder whose bot.toml has parameters.")
+    ],
+    game: Annotated[str, typer.Option(help="The game that it plays.")],
+    company: _Company = None,
+    as_json: AsJson = False,
+    *,
+    flags: Flags,
+) -> None:
+    try:
+        with _bots_printing_aside(quiet=False):
+            result = tuning.tune(bot, game=game, with_=company or (), **flags)
+    except KeyboardInterrupt:
+        if not flags.get("in_process"):
+            print("Stopped. Run the same command to go on from here.", file=sys.stderr)
+        raise
     show(result, as_json=as_json)
 
 

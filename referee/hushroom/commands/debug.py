@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hushroom.commands.friendly import prepare
+from hushroom.commands.named_bots import is_external, prepare
 from hushroom.commands.progress import Display
 from hushroom.commands.result import Blocks, Result
 from hushroom.commands.terminal import Line
 from hushroom.commands.workspace import open_workspace_for
 from hushroom.errors import InputError
 from hushroom.isolation.workspace import SandboxMode
-from hushroom.match.record import EXTERNAL
 from hushroom.results.reader import Results, StoredGame, open_results
 from hushroom.running.pool import LocalPool, run_one
 from hushroom.running.rerun import Comparison, Rerun
@@ -79,7 +78,7 @@ def debug_seat(
         life = _games_of_its_process(results, game, index)
         recordings = {each.id: results.recording(each) for each in (life if earlier else [game])}
         rules, conditions = results.game, results.conditions
-    display, mode = Display(verbose=True, bar=False), "off" if bot == EXTERNAL else sandbox
+    display, mode = Display(verbose=True, bar=False), "off" if is_external(bot) else sandbox
     with (
         open_workspace_for(mode, display, [file.parent]) as workspace,
         LocalPool(workspace, 1, display.hear) as pool,

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any, NamedTuple
 
-from hushroom.commands.friendly import FriendlyOptions, NamedBot, open_friendly, team_names
+from hushroom.commands.friendly import FriendlyOptions, open_friendly
+from hushroom.commands.named_bots import NamedBot, is_external, team_names
 from hushroom.commands.result import Blocks, Result
 from hushroom.commands.settings import Flags, read_flags
 from hushroom.commands.standings import Standings
@@ -71,7 +72,7 @@ class PlayResult(Result):
 
 
 def external_of(bots: Sequence[NamedBot], options: PlayOptions, flags: Flags) -> External:
-    if options.listen is not None and EXTERNAL not in bots:
+    if options.listen is not None and not any(map(is_external, bots)):
         raise InputError(f"--listen is for seats that you launch. Give `{EXTERNAL}` as a bot.")
     address = None if options.listen is None else Address.parse(options.listen)
     return External(flags.get("move_time") is not None, address)
@@ -82,14 +83,16 @@ def play(game: str, bots: NamedBot | Sequence[NamedBot], **flags: Any) -> PlayRe
     rules, bots = find_game(game), [bots] if isinstance(bots, str | PathLike | type) else [*bots]
     settings = read_flags(flags, PlayOptions, rules.play_settings)
     options, lineup = settings.options, rules.lineup(team_names(bots), settings.of_game)
-    by_hand, external = EXTERNAL in bots, external_of(bots, options, flags)
+    by_hand, external = any(map(is_external, bots)), external_of(bots, options, flags)
     # A bot that was launched by hand plays every game, and nobody wants to launch it twice.
     size = options.games if by_hand else _BATCH_SIZE
     tables = -(-options.games // size)
     games, decisions = list[GameResult](), 0
     seconds: dict[Hashable, float] = defaultdict(float)
     with open_friendly(rules, bots, [lineup], settings, external, tables, options.verbose) as run:
-        plans = batches_of(run.division, run.teams, options.games, size)
+        run.begin()
+        run.observer.expect(options.games)
+        plans = batches_of(run.divisions[0], run.teams, options.games, size)
         for played in run.play(plans, echo=not options.quiet):
             seconds[played.worker] += played.play_seconds
             decisions += sum(each.decisions for each in played.games)

@@ -74,9 +74,9 @@ class Store(Results):
         teams: Iterable[Team],
         archives: Mapping[str, Path],
         divisions: Sequence[Division],
-        keys: Iterable[str],
+        keys: Iterable[str] | None = None,
     ) -> None:
-        """Say who plays now. Stored batches whose keys are not listed are kept, as superseded."""
+        """Say who plays now. Stored batches that `keys` leaves out are kept, as superseded."""
         database.allow_readers(self.connection)
         execute = self.connection.execute
         with self.connection:
@@ -90,9 +90,10 @@ class Store(Results):
                 row = each.name, position, each.title, json.dumps(each.labels), not each.whole_field
                 known = quarantined.get(each.name, "[]")
                 execute("INSERT INTO divisions VALUES (?, ?, ?, ?, ?, ?)", (*row, known))
-            execute("UPDATE batches SET current = 0")
-            revive = "UPDATE batches SET current = 1 WHERE key = ?"
-            self.connection.executemany(revive, ((key,) for key in keys))
+            if keys is not None:
+                execute("UPDATE batches SET current = 0")
+                revive = "UPDATE batches SET current = 1 WHERE key = ?"
+                self.connection.executemany(revive, ((key,) for key in keys))
             self._keep_verdicts(self.meta("audit", {}).get("teams", []))
 
     def _add_bot(self, bot: str, file: Path) -> None:

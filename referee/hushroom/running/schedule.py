@@ -39,12 +39,15 @@ def batches_of(
         for before, last in pairwise(ends)
         for first in range(before + 1, last + 1, batch_size)
     )
-    for deals in runs:
-        for lineup in division.lineups:
-            bots = [str(teams[team].bot) for team in lineup.teams]
-            identity = [division.name, lineup.teams, bots, lineup.sides, lineup.options, [*deals]]
-            key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
-            # A yardstick must not move anybody's grade.
-            counted = [team for team in lineup.teams if teams[team].role == "yardstick"]
-            counted = counted or [team for team in lineup.teams if teams[team].role == "entrant"]
-            yield BatchPlan(key, division.name, lineup, bots, counted, deals)
+    return (batch for deals in runs for batch in batches_on(deals, division, teams))
+
+
+def batches_on(deals: range, division: Division, teams: Mapping[str, Team]) -> Iterator[BatchPlan]:
+    for lineup in division.lineups:
+        bots = [str(teams[team].bot) for team in lineup.teams]
+        identity = [division.name, lineup.teams, bots, lineup.sides, lineup.options, [*deals]]
+        key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
+        # A yardstick must not move anybody's grade.
+        counted = [team for team in lineup.teams if teams[team].role == "yardstick"]
+        counted = counted or [team for team in lineup.teams if teams[team].role == "entrant"]
+        yield BatchPlan(key, division.name, lineup, bots, counted, deals)

@@ -35,12 +35,17 @@ class ExternalSeat(WiredSeat):
     """
 
     def __init__(
-        self, watch: Watch, clocked: bool, door: Door, label: str, notify: Callable[[str], None]
+        self,
+        watch: Watch,
+        external: External,
+        door: Door,
+        label: str,
+        notify: Callable[[str], None],
     ) -> None:
         self._door, self._label, self._notify = door, label, notify
         self._links = [Link(door.path, watch.poller, self._read_inbox)]
         super().__init__(watch, door.token, self._links[0])
-        self.clocked = clocked
+        self.clocked = external.clocked
         variables = door.variables.items()
         assignments = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables)
         notify(f"Waiting for {label}. Start its bot with these variables:\n  {assignments}")

@@ -97,7 +97,7 @@ class WiredTable(Table):
             if index not in self._doors:
                 self._doors[index] = Door(self._workspace.root, player.listen, len(self._doors))
             notify = partial(self._tell, "notice", label)
-            return ExternalSeat(self._watch, player.clocked, self._doors[index], label, notify)
+            return ExternalSeat(self._watch, player, self._doors[index], label, notify)
         assert isinstance(player, Program)
         cap = min(_LOG_BYTES, _ALL_LOGS_BYTES // len(seating.players))
         echo = partial(self._tell, "output", label) if seating.echo else None

@@ -131,7 +131,7 @@ def _cached(
     digests = sorted((name, hashlib.sha256(data).digest()) for name, data in inputs.items())
     identity = (digests, sys.version, platform.machine(), workspace.isolation.name)
     key = hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
-    cache = _cache_folder(workspace)
+    cache = cache_folder() or workspace.root
     if not (cache / key).exists():
         work = Path(tempfile.mkdtemp(dir=workspace.root))
         finished = Path(tempfile.mkdtemp(dir=cache, prefix="unfinished-"))
@@ -153,8 +153,9 @@ def _cached(
     return cache / key / product
 
 
-def _cache_folder(workspace: Workspace) -> Path:
+def cache_folder() -> Path | None:
+    """If there is one that can be written to."""
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "hushroom")
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    return folder.absolute() if os.access(f"{folder}/", os.W_OK) else workspace.root
+    return folder.absolute() if os.access(f"{folder}/", os.W_OK) else None

@@ -1,6 +1,7 @@
 """From a results file to a verdict on each team."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -77,7 +78,7 @@ class Auditor:
 
     def judge(self, team: Team, games: int | None) -> Verdict:
         self._display.status(f"replaying {team.team}")
-        program, reruns = self._program(str(team.bot)), []
+        program, reruns = self._program(team.team, str(team.bot)), []
         if team.bot in self._other_versions:
             program = _OTHER_VERSION
         if isinstance(program, Program):
@@ -99,7 +100,7 @@ class Auditor:
                     return Verdict(team.team, "suspect", evidence, team.bot)
         return Verdict(team.team, "not-reproducible", evidence, team.bot)
 
-    def _program(self, bot: str) -> Program | str:
+    def _program(self, team: str, bot: str) -> Program | str:
         """The bot as it played, or why it cannot be replayed."""
         if bot not in self._programs:
             try:
@@ -112,7 +113,10 @@ class Auditor:
                 self._programs[bot] = build(snapshot, self._workspace)
             except Unusable as problem:
                 self._programs[bot] = f"It cannot be replayed here. {problem.reason}"
-        return self._programs[bot]
+        program, values = self._programs[bot], self._results.meta("parameters", {}).get(team)
+        if values and isinstance(program, Program):
+            return replace(program, parameters=tuple(map(tuple, values)))
+        return program
 
     def _rerun(self, sample: Sample, program: Program) -> list[RerunGame]:
         results, jobs = self._results, []
@@ -179,7 +183,7 @@ class Auditor:
         batch = sample.batch
         key = batch.division, batch.lineup.teams
         if key not in self._experiments:
-            programs = [self._program(bot) for bot in batch.bots]
+            programs = [*map(self._program, batch.lineup.teams, batch.bots)]
             ready = [program for program in programs if isinstance(program, Program)]
             if len(ready) < len(programs):
                 return "another team in it cannot be replayed."
@@ -195,7 +199,7 @@ class Auditor:
         batch, others = sample.batch, []
         bots = dict(zip(batch.lineup.teams, batch.bots, strict=True))
         for team, bot in bots.items():
-            program = self._program(bot)
+            program = self._program(team, bot)
             if bot != bots[sample.team] and isinstance(program, Program):
                 theirs = sample._replace(team=team, seats=seats_of(self._results, batch, team))
                 if _differing(self._rerun(theirs, program)):

@@ -7,6 +7,7 @@ from pathlib import Path
 from hushroom.commands.check import advice
 from hushroom.commands.check.report import CaseResult, Decision, Finding, Report
 from hushroom.commands.check.twists import PATIENCE_SECONDS, Reply, Twist, TwistedBatch, TwistedGame
+from hushroom.commands.named_bots import split_values, values_of
 from hushroom.commands.progress import Display
 from hushroom.commands.settings import Flags, RunOptions, Settings, read_flags
 from hushroom.commands.workspace import open_workspace_for
@@ -44,6 +45,7 @@ class CheckOptions(RunOptions):
 
 def check_bot(bot: str, game_name: str, flags: Flags) -> Report:
     game, settings = find_game(game_name), read_flags(flags, CheckOptions)
+    source, _ = split_values(bot)
     with (
         Display() as display,
         open_workspace_for(settings.options.sandbox, display) as workspace,
@@ -53,17 +55,18 @@ def check_bot(bot: str, game_name: str, flags: Flags) -> Report:
         report = Report(bot, settings.conditions.startup_time, *facts)
         display.status(f"building {bot}")
         try:
-            snapshot = snapshot_of(bot, game, workspace, alone=True)
-            program = build(snapshot, workspace)
+            snapshot = snapshot_of(source, game, workspace, alone=True)
+            values = values_of(bot, snapshot.manifest)
+            program = replace(build(snapshot, workspace), parameters=values)
         except Unusable as problem:
-            if bot not in bundled_names(game.name) and not (bot and Path(bot).exists()):
+            if source not in bundled_names(game.name) and not (source and Path(source).exists()):
                 raise
             finding = Finding("build", problem.reason, _MEND, output=problem.output.rstrip())
             return replace(report, findings=[finding])
         if not (cases := game.check_cases(Entrant("bot", snapshot.manifest.only))):
             message = f"The `only` of its bot.toml rules out every case of {game.title}."
             return replace(report, findings=[Finding("build", message, _CORRECT_ONLY)])
-        left_behind = _left_behind(bot, snapshot, game, workspace)
+        left_behind = _left_behind(source, snapshot, game, workspace)
         _Checker(report, program, game, settings, left_behind, pool, display).check(cases)
         for each in report.findings:
             each.remedy = blame(snapshot, f"{each.message}\n{each.output}") or each.remedy

@@ -1,31 +1,30 @@
 """Plays a comparison. Batches and looks follow from the settings alone, never from the workers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import combinations, islice
 from os import PathLike
-from typing import Any
+from typing import Any, TypeVar
 
-from hushroom.commands.compare.result import CompareResult, Tally
-from hushroom.commands.compare.sequential import FIRST_LOOK, SequentialTest
-from hushroom.commands.friendly import (
-    Friendly,
-    FriendlyOptions,
-    NamedBot,
-    open_friendly,
-    team_names,
-)
-from hushroom.commands.settings import read_flags
+from hushroom.commands.compare.result import CompareResult, Comparisons, Tally
+from hushroom.commands.compare.sequential import FIRST_LOOK, Difference, SequentialTest
+from hushroom.commands.friendly import Friendly, FriendlyOptions, open_friendly
+from hushroom.commands.named_bots import NamedBot, is_external, team_names
+from hushroom.commands.settings import Flags, Settings, read_flags
 from hushroom.errors import InputError
-from hushroom.games import Entrant
+from hushroom.games import Entrant, Game, Lineup
 from hushroom.games.registry import find_game
 from hushroom.games.settings import setting
 from hushroom.match.record import EXTERNAL, GameRecord
 from hushroom.results.store import BatchPlan
 from hushroom.running.jobs import Launch
 from hushroom.running.pool import in_order
-from hushroom.running.schedule import MOST_GAMES, batches_of
+from hushroom.running.schedule import MOST_GAMES, batches_on
 from hushroom.submissions.unusable import Unusable
+
+Options = TypeVar("Options")
+_SIZES = "players"
+_MOST_BOTS = 16
 
 
 @dataclass(frozen=True)
@@ -36,57 +35,99 @@ class CompareOptions(FriendlyOptions):
 def compare(
     first: NamedBot,
     second: NamedBot,
-    *,
+    *others: NamedBot,
     game: str,
     with_: NamedBot | Sequence[NamedBot] = (),
     **flags: Any,
-) -> CompareResult:
-    """Play two bots on the same deals until it is clear which is better.
+) -> CompareResult | Comparisons:
+    """Play bots on the same deals until it is clear which is better.
 
-    The keywords are `hushroom compare`'s flags. `with_` is --with.
+    The keywords are `hushroom compare`'s flags. `with_` is --with. Two bots in one size of room
+    give a single comparison, and more of either give one for each pair and size.
     """
-    rules = find_game(game)
-    bots = [first, second, *([with_] if isinstance(with_, str | PathLike | type) else with_)]
-    if EXTERNAL in bots:
-        raise InputError(f"compare launches its bots many times, so it cannot take `{EXTERNAL}`.")
-    settings, teams = read_flags(flags, CompareOptions, rules.play_settings), team_names(bots)
-    lineups = rules.compared_lineups(teams[:2], teams[2:], settings.of_game)
-    most = settings.options.games
-    test, tally = SequentialTest(most), Tally(teams)
+    rules, count = find_game(game), 2 + len(others)
+    if count > _MOST_BOTS:
+        raise InputError(f"compare takes at most {_MOST_BOTS} bots. For more, use `compete`.")
+    bots = with_company([first, second, *others], with_)
+    settings, sizes = read_sizes(flags, CompareOptions, rules)
+    teams = team_names(bots)
+    tallies = [
+        Tally(pair, teams[count:], rules.compared_lineups(pair, teams[count:], size))
+        for size in sizes
+        for pair in combinations(teams[:count], 2)
+    ]
+    lineups = [lineup for tally in tallies for lineup in tally.lineups]
     with open_friendly(rules, bots, lineups, settings) as friendly:
-        _refuse_unfit(friendly)
-        for games in _deals(friendly):
-            tally.add_deal(lineups, games)
-            if tally.deals in test.looks:
-                difference, enough = test.look(tally.deals, tally.differences())
-                if enough:
-                    break
-        friendly.store.remove_batches_after(tally.deals)  # which of them ended is chance
-        friendly.store.note(complete=True)
-        return CompareResult(friendly.store, tally, difference, most)
+        refuse_unfit(friendly)
+        friendly.begin()
+        found = decide(friendly, tallies, settings.options.games)
+    return Comparisons(found) if found[1:] else found[0]
 
 
-def _deals(friendly: Friendly) -> Iterator[Sequence[GameRecord]]:
+def with_company(bots: list[NamedBot], company: NamedBot | Sequence[NamedBot]) -> list[NamedBot]:
+    bots = bots + ([company] if isinstance(company, str | PathLike | type) else [*company])
+    if any(map(is_external, bots)):
+        raise InputError(f"Its bots are launched many times, so this cannot take `{EXTERNAL}`.")
+    return bots
+
+
+def read_sizes(
+    flags: Flags, options: type[Options], game: Game
+) -> tuple[Settings[Options], list[Mapping[str, Any]]]:
+    """The settings, and the game's own for each number of players that is given."""
+    given = flags.get(_SIZES)
+    if isinstance(given, str):
+        given = [size for size in given.split(",") if size.strip()]
+    sizes = given if given and isinstance(given, list | tuple | range) else [given]
+    read = [read_flags({**flags, _SIZES: size}, options, game.play_settings) for size in sizes]
+    return read[0], [*{each.of_game.get(_SIZES): each.of_game for each in read}.values()]
+
+
+def decide(
+    friendly: Friendly, tallies: Sequence[Tally], most: int, after: int = 0
+) -> list[CompareResult]:
+    """Play the deals that come `after` this one, until every tally has its verdict."""
+    test, lineups = SequentialTest(most, len(tallies)), friendly.lineups
+    places = [[*map(lineups.index, tally.lineups)] for tally in tallies]
+    looks: list[tuple[Difference, bool]] = []
+    for deals, games in enumerate(_deals(friendly, lineups, most, after), 1):
+        for tally, own in zip(tallies, places, strict=True):
+            tally.add_deal([games[place] for place in own])
+        if deals in test.looks:
+            looks = [test.look(deals, tally.differences()) for tally in tallies]
+            if all(enough for _, enough in looks):
+                break
+    friendly.store.remove_batches_after(after + deals)  # which of them ended is chance
+    friendly.store.note(complete=True)
+    both = zip(tallies, looks, strict=True)
+    return [CompareResult(friendly.store, tally, found, most) for tally, (found, _) in both]
+
+
+def _deals(
+    friendly: Friendly, lineups: Sequence[Lineup], most: int, after: int
+) -> Iterator[Sequence[GameRecord]]:
     """Each deal's games, one for each lineup."""
-    batches = friendly.play(_plans(friendly))
-    while same_deals := [*islice(batches, len(friendly.division.lineups))]:
+    friendly.observer.expect(most * len(lineups))
+    batches = friendly.play(_plans(friendly, most, after))
+    while same_deals := [*islice(batches, len(lineups))]:
         yield from zip(*(batch.games for batch in same_deals), strict=True)
 
 
-def _plans(friendly: Friendly) -> Iterator[BatchPlan]:
+def _plans(friendly: Friendly, most: int, after: int) -> Iterator[BatchPlan]:
     """Batches grow with the gaps between looks, since each one launches the bots anew."""
-    done, most = 0, friendly.settings.options.games
-    for size, last in ((FIRST_LOOK, 2), (2 * FIRST_LOOK, 4), (4 * FIRST_LOOK, most)):
-        end = min(last * FIRST_LOOK, most)
-        plans = batches_of(friendly.division, friendly.teams, end, size)
-        yield from (plan for plan in plans if plan.deals.start > done)
-        done = end
+    done = 0
+    while done < most:
+        size = min(max(FIRST_LOOK, done), 4 * FIRST_LOOK, most - done)
+        deals = range(after + done + 1, after + done + size + 1)
+        for division in friendly.divisions:
+            yield from batches_on(deals, division, friendly.teams)
+        done += size
 
 
-def _refuse_unfit(friendly: Friendly) -> None:
+def refuse_unfit(friendly: Friendly) -> None:
     for team, snapshot in friendly.snapshots.items():
         entrant = Entrant(team, snapshot.manifest.only)
-        if not all(entrant.plays(**each.options) for each in friendly.division.lineups):
+        if not all(entrant.plays(**each.options) for each in friendly.lineups):
             wanted = ", ".join(f"{key} = {value}" for key, value in entrant.only.items())
             raise InputError(f"{team} plays only with {wanted}. Give the flags for that.")
     teams, conditions = friendly.snapshots, friendly.settings.conditions

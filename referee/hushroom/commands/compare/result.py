@@ -1,7 +1,9 @@
 """What a comparison found."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from math import inf
 from statistics import fmean
 from typing import Any
 
@@ -17,10 +19,10 @@ _KEYS = ("deals", "deals_counted", "bots", "difference", "low", "high", "verdict
 
 
 class Tally:
-    """What the first two of the teams have scored so far, paired by deal."""
+    """What a pair has scored so far in its lineups, paired by deal."""
 
-    def __init__(self, teams: Sequence[str]) -> None:
-        self.pair, self.company = teams[:2], teams[2:]
+    def __init__(self, pair: Sequence[str], company: Sequence[str], lineups: list[Lineup]) -> None:
+        self.pair, self.company, self.lineups = pair, company, lineups
         self.deals = 0
         self.scores: dict[str, list[float]] = {team: [] for team in self.pair}
         """For each deal that counts, the mean of that team's games on it."""
@@ -28,11 +30,11 @@ class Tally:
         self.faults: Counter[str] = Counter()
         self.first_faults: dict[str, str] = {}
 
-    def add_deal(self, lineups: Sequence[Lineup], games: Sequence[GameRecord]) -> None:
+    def add_deal(self, games: Sequence[GameRecord]) -> None:
         """A deal counts for neither bot if one of them lacks a score in one of its games."""
         self.deals += 1
         scores: dict[str, list[Any]] = {team: [] for team in (*self.pair, *self.company)}
-        for lineup, game in zip(lineups, games, strict=True):
+        for lineup, game in zip(self.lineups, games, strict=True):
             for team, score in side_scores(lineup, game.scores).items():
                 self.outcomes[team, game.outcome] += 1
                 scores[team].append(score)
@@ -53,7 +55,8 @@ class CompareResult(Result):
     def __init__(self, results: Results, tally: Tally, found: Difference, most: int) -> None:
         game, differences = results.game, tally.differences()
         self._game, self._tally, self._most = game, tally, most
-        self._labels = results.divisions()[0].labels
+        labels = [*map(game.labels, tally.lineups)]
+        self._labels = {k: v for k, v in labels[0].items() if all(v == x[k] for x in labels)}
         self.game, self.seed, self.isolation = game.name, results.seed, results.isolation()
         self.deals, self.deals_counted = tally.deals, len(differences)
         self.difference, self.low, self.high, identical = found
@@ -76,23 +79,29 @@ class CompareResult(Result):
         return facts | self._labels | {key: getattr(self, key) for key in _KEYS}
 
     def _blocks(self) -> Blocks:
-        game, tally = self._game, self._tally
-        title = [game.title, *(f"{key} {value}" for key, value in self._labels.items())]
-        title += [f"with {' and '.join(tally.company)}"] if tally.company else []
-        title += [f"{'lower' if game.lower_is_better else 'higher'} is better"]
-        counts = ("deals_won", *game.counted_outcomes, "faults")
+        counts = ("deals_won", *self._game.counted_outcomes, "faults")
         rows = ([bot["team"], number(bot["mean"]), *map(bot.get, counts)] for bot in self.bots)
         header = ["Bot", "Mean", *(name.replace("_", " ").capitalize() for name in counts)]
-        yield Grid(", ".join(title), header, rows)
+        yield Grid(self._title(), header, rows)
+        yield from self._warnings()
+        yield Line(f"\n{one_line(self._difference_in_words())}")
+        yield Line(one_line(self._verdict_in_words()), "bold")
+        yield Line(f"To play the same games again, add --seed {self.seed}", "dim")
+
+    def _title(self) -> str:
+        game, company = self._game, self._tally.company
+        title = [game.title, *(f"{key} {value}" for key, value in self._labels.items())]
+        title += [f"with {' and '.join(company)}"] if company else []
+        return ", ".join([*title, f"{'lower' if game.lower_is_better else 'higher'} is better"])
+
+    def _warnings(self) -> Iterator[Line]:
+        tally = self._tally
         for team, fault in tally.first_faults.items():
             text = f"{team} made {counted(tally.faults[team], 'fault')}, so run `check` on it."
             yield Line(one_line(f"{text} The first: {fault}"), "yellow")
         if left_out := self.deals - self.deals_counted:
             deals = counted(left_out, "deal")
             yield Line(f"{deals} had no score for one of the two, and count for neither.")
-        yield Line(f"\n{one_line(self._difference_in_words())}")
-        yield Line(one_line(self._verdict_in_words()), "bold")
-        yield Line(f"To play the same games again, add --seed {self.seed}", "dim")
 
     def _difference_in_words(self) -> str:
         if self.difference is None:
@@ -117,3 +126,39 @@ class CompareResult(Result):
             f"No clear difference: a gap under {self.high - self.difference:,.2f} is too small to "
             f"see in these deals. --games {4 * self._most} would about halve that."
         )
+
+
+class Comparisons(Result):
+    """One for each pair of bots and size of room, all on the same deals."""
+
+    def __init__(self, comparisons: Sequence[CompareResult]) -> None:
+        first, self.comparisons = comparisons[0], comparisons
+        self.game, self.seed, self.isolation = first.game, first.seed, first.isolation
+        self.deals = first.deals
+
+    def to_dict(self) -> dict[str, Any]:
+        facts = {key: getattr(self, key) for key in ("game", "seed", "isolation", "deals")}
+        return facts | {"comparisons": [each.to_dict() for each in self.comparisons]}
+
+    def _blocks(self) -> Blocks:
+        for title, pairs in groupby(self.comparisons, CompareResult._title):
+            yield Grid(title, ["Bot", "Mean", "Better than"], _ladder([*pairs]), left=(0, 2))
+        lines = (line for each in self.comparisons for line in each._warnings())
+        yield from dict.fromkeys(lines)
+        yield Line(
+            f"\nAfter {counted(self.deals, 'deal')}. Where neither of two bots is called better, "
+            "these deals cannot tell them apart.",
+            "bold",
+        )
+        yield Line(f"To play the same games again, add --seed {self.seed}", "dim")
+
+
+def _ladder(pairs: Sequence[CompareResult]) -> Iterator[list[str]]:
+    """A row for each bot, best first."""
+    means: dict[str, list[float]] = {bot["team"]: [] for each in pairs for bot in each.bots}
+    for bot in (bot for each in pairs for bot in each.bots if bot["mean"] is not None):
+        means[bot["team"]].append(bot["mean"])
+    sign = 1 if pairs[0]._game.lower_is_better else -1
+    for team in sorted(means, key=lambda team: sign * fmean(means[team] or [sign * inf])):
+        beaten = (t for each in pairs if each.better == team for t in each._tally.pair if t != team)
+        yield [team, number(fmean(means[team]) if means[team] else None), ", ".join(beaten)]

@@ -3,7 +3,8 @@
 If two bots are alike, each deal's difference is as likely to have one sign as the other. Given
 their sizes, sum(d) / sqrt(sum(d^2)) is then a weighted sum of coin tosses, and its tail is at most
 3.18 times the normal one (Bentkus and Dzindzalieva's bound). That holds for any number of deals and
-for scores of any shape, which a t-test's level does not. ALPHA is shared out among the looks.
+for scores of any shape, which a t-test's level does not. ALPHA is shared out among the looks,
+and among the pairs if there are several.
 """
 
 from collections.abc import Sequence
@@ -37,11 +38,12 @@ class Difference(NamedTuple):
 class SequentialTest:
     """It looks after FIRST_LOOK deals, each time that they double, and after the `most`."""
 
-    def __init__(self, most: int) -> None:
+    def __init__(self, most: int, pairs: int = 1) -> None:
+        alpha = ALPHA / pairs
         early = [FIRST_LOOK << k for k in range(most.bit_length()) if FIRST_LOOK << k < most]
         # The last look gets half, since it alone can find a small difference.
-        self.looks = {deals: ALPHA / 2 / len(early) for deals in early}
-        self.looks[most] = ALPHA / 2 if early else ALPHA
+        self.looks = {deals: alpha / 2 / len(early) for deals in early}
+        self.looks[most] = alpha / 2 if early else alpha
         """The chance of a false claim that each look may spend, by the deals played."""
 
     def look(self, deals: int, differences: Sequence[float]) -> tuple[Difference, bool]:

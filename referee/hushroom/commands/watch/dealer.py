@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
-from hushroom.commands.friendly import told_apart
+from hushroom.commands.named_bots import told_apart
 from hushroom.commands.play import PlayOptions
 from hushroom.commands.settings import Flags
 from hushroom.commands.watch.offer import Offer, Side
@@ -35,6 +35,7 @@ class _Nobody(NamedTuple):
     """Stands where a Program would, on a side of people. No table is asked to seat it."""
 
     hash: str = HUMAN
+    parameters: tuple[tuple[str, Any], ...] = ()
 
 
 class Dealer:

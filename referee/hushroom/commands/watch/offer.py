@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from hushroom.commands.friendly import told_apart
+from hushroom.commands.named_bots import split_values, team_names, told_apart, values_of
 from hushroom.errors import InputError
 from hushroom.games import Game
 from hushroom.isolation.launch import Program
@@ -17,7 +18,7 @@ from hushroom.submissions.build import build
 from hushroom.submissions.bundled import bundled_names
 from hushroom.submissions.class_archive import unpack_class
 from hushroom.submissions.entry import bots_among
-from hushroom.submissions.intake import find_submissions, team_name
+from hushroom.submissions.intake import find_submissions
 from hushroom.submissions.manifest import FILE_NAME
 from hushroom.submissions.snapshot import Snapshot, snapshot_of
 from hushroom.submissions.submission import Submission
@@ -60,7 +61,9 @@ class Offer:
                 self._built[snapshot.hash] = build(snapshot, self._workspace)
         except Unusable as problem:
             raise Unusable(f"{name} cannot play. {problem.reason}", problem.output) from None
-        return self._built[snapshot.hash], snapshot
+        given = next((bot for bot, its in self._names_of_paths.items() if its == name), "")
+        values = values_of(given, snapshot.manifest)
+        return replace(self._built[snapshot.hash], parameters=values), snapshot
 
     def _take(self, given: str) -> Side | None:
         """None for a class, whose teams are only offered."""
@@ -74,8 +77,8 @@ class Offer:
                 self._add(each.team, partial(each.snapshot, self._game, self._workspace))
             return None
         if bot not in self._names_of_paths:
-            source = partial(snapshot_of, bot, self._game, self._workspace)
-            self._names_of_paths[bot] = name = self._add(team_name(bot), source)
+            source = partial(snapshot_of, split_values(bot)[0], self._game, self._workspace)
+            self._names_of_paths[bot] = name = self._add(team_names([bot])[0], source)
             self.prepare(name)  # so that a mistyped path is refused in the terminal
         return Side(self._names_of_paths[bot], person)
 

@@ -1,0 +1,1 @@
+"""`tune`: search for the best values of a bot's parameters, and then test them afresh."""
