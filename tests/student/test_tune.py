@@ -47,14 +47,13 @@ def test_several_pairs_share_the_chance_of_a_false_claim():
 def test_a_new_bot_is_tuned_and_written_and_its_comments_are_kept(tmp_path):
     hushroom("new", "my", "--game", "guess-my-hand", cwd=tmp_path)
     before = (tmp_path / "my/bot.toml").read_text()
-    flags = ("--game", "guess-my-hand", "--trials", 6, "--games", 10, "--seed", 1, "--write")
-    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    printed = hushroom("tune", "my", *flags, cwd=tmp_path, env=cache).stdout
+    flags = ("--game", "guess-my-hand", "--trials", 8, "--games", 25, "--seed", 1, "--write")
+    flags += ("--in-process",)
+    printed = hushroom("tune", "my", *flags, cwd=tmp_path).stdout
     assert "Mean score against signal" in printed and "fresh deals the winner gains" in printed
     after = (tmp_path / "my/bot.toml").read_text()
     best = after.partition("default = ")[2].partition(",")[0]
     assert float(best) > 0.5 and after == before.replace("default = 0.0", f"default = {best}")
-    assert list((tmp_path / "cache").rglob("*.hushroom")) == []
 
 
 def idle_bot(folder):
@@ -86,6 +85,7 @@ def test_a_stopped_search_goes_on_to_the_result_of_an_unbroken_one(tmp_path):
         run.kill()
     resumed = hushroom(*command, "--json", env=cache)
     assert "Going on from" in resumed.stderr
+    assert list((tmp_path / "cache").rglob("*.hushroom")) == []
     assert resumed.stdout == hushroom(*command, "--json", "--workers", 1, env=cache).stdout
 
 

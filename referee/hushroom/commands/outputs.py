@@ -12,15 +12,16 @@ _SOURCE_ENDINGS = (".py", ".toml", ".java", ".js", ".c", ".cpp", ".h", ".sh")
 
 
 @contextmanager
-def replacing(path: Path, mode: str = "w") -> Iterator[IO[Any]]:
-    """A failure leaves the old one, and results are safe."""
+def replacing(path: Path, mode: str = "w", *, is_source: bool = False) -> Iterator[IO[Any]]:
+    """A failure leaves the old one, and results are safe. So is source, unless it is meant."""
     if path.exists() and not path.is_file():
         if path.is_dir():
             raise InputError(f"{path} is a folder. Give a file's name.")
         with path.open(mode) as device:
             yield device
         return
-    refuse_to_replace_results(path)
+    if not is_source:
+        refuse_to_replace_results(path)
     unfinished = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

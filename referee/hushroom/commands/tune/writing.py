@@ -25,7 +25,7 @@ def open_defaults(bot: NamedBot) -> Callable[[Mapping[str, Value]], Path]:
                 declared[name][_key(declared[name], "default")] = values[name]
             else:
                 declared[name] = values[name]
-        with replacing(file) as new:
+        with replacing(file, is_source=True) as new:
             new.write(document.as_string())
         return file
 

@@ -15,7 +15,7 @@ class Keeper:
         self._store, self._game, self._external_clock = store, game, external_clock
         self._teams: dict[str, Team] = {}
         self._divisions: dict[str, Division] = {}
-        self._keys: list[str] = []
+        self._count = 0
 
     def keep(self, deal: Deal, played: Played) -> None:
         store, setup, deals = self._store, deal.job.batch.setup, deal.job.batch.deals
@@ -27,8 +27,12 @@ class Keeper:
         self._teams |= {t: Team(t, bot=bot) for t, bot in zip(lineup.teams, deal.bots, strict=True)}
         division = self._division(deal)
         archives = {each.hash: each.archive for each in deal.snapshots}
-        store.set_field(self._teams.values(), archives, [*self._divisions.values()], self._keys)
-        self._keys.append(key := f"live-{len(self._keys) + 1}")
+        store.set_field(self._teams.values(), archives, [*self._divisions.values()])
+        players = zip(lineup.teams, deal.job.batch.players, strict=True)
+        values = {team: player.parameters for team, player in players if player.parameters}
+        store.note(parameters=store.meta("parameters", {}) | values)
+        self._count += 1
+        key = f"live-{self._count}"
         store.add(BatchPlan(key, division.name, lineup, deal.bots, lineup.teams, deals), played)
 
     def _own_settings(self) -> dict[str, bool]:
