@@ -18,14 +18,6 @@ PACKAGES = (
     "sdk/hushroom_sdk",
     "bots/hushroom_bots",
 )
-# One deal in each game. `.ci/run` plays the demo whole.
-SHORT_DEMO = """
-from hushroom.cli import main
-from hushroom.games.registry import installed_games
-for game in installed_games():
-    type(game).demo_settings = {**game.demo_settings, "games": 1}
-main()
-"""
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +59,7 @@ def test_the_demo_and_a_starter_work_from_an_installed_wheel(wheel, tmp_path):
         return done.stdout
 
     assert Path(run(python, "-c", "import hushroom; print(hushroom.__file__)")).is_relative_to(venv)
-    demo = json.loads(run(python, "-c", SHORT_DEMO, "demo", "--seed", "1", "--json"))
+    demo = json.loads(run(venv / "bin/hushroom", "demo", "--games", "1", "--seed", "1", "--json"))
     assert [each["game"] for each in demo["competitions"]] == ["escape", "guess-my-hand"]
     cards = demo["competitions"][1]["standings"]
     assert [row["team"] for row in cards] == ["champion", "example", "random"]

@@ -25,7 +25,7 @@ def test_a_hanging_team_is_quarantined_at_the_same_game_with_any_number_of_worke
     assert "hangs (quarantined)" in printed
     rows = {row["team"]: row for row in hushroom_json("standings", out)["standings"]}
     assert (rows["hangs"]["mean"], rows["hangs"]["games"], rows["hangs"]["faults"]) == (0, 12, 12)
-    assert rows["a"]["games"] == 12 and rows["a"]["mean"] > 40 and not rows["a"]["quarantined"]
+    assert rows["a"]["games"] == 6 and rows["a"]["mean"] > 40 and not rows["a"]["quarantined"]
 
 
 def test_a_rare_fault_never_adds_up_to_quarantine():

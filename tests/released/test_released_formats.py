@@ -28,7 +28,9 @@ def test_it_gives_the_standings_and_games_that_it_gave_then(packed, tmp_path):
         assert now["excluded"][0].items() >= then["standings"]["excluded"][0].items()
         for row, old_row in zip(now["standings"], then["standings"]["standings"], strict=True):
             for key, value in old_row.items():
-                assert row[key] == (pytest.approx(value) if type(value) is float else value)
+                if key not in ("low", "high"):  # they once ran below the least possible score
+                    assert row[key] == (pytest.approx(value) if type(value) is float else value)
+            assert 0 <= row["low"] <= row["mean"] <= row["high"]
         sent = [
             exchange.message for exchange in results.recording(results.stored_game(1)).transcript(0)
         ]

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 
 from hushroom.results.reader import open_results
-from hushroom.results.standings import head_to_head, standings
+from hushroom.results.standings import standings
 from tests.report.browsing import attributes, numbers_of, table, texts, visit
 from tests.report.classroom import BROKEN, LABEL, MARKUP, QUITTER, RUDE, TIDY
 
@@ -20,19 +20,21 @@ def sides_of(file, team):
 
 def test_standings_and_the_heat_map_need_no_script(browser, cards):
     with open_results(cards.file) as results:
-        ((_, rows),), meetings = standings(results), head_to_head(results)
+        ((_, rows),) = standings(results)
     page = browser.new_page(java_script_enabled=False)
     page.goto((cards.site / "index.html").as_uri())
     shown = table(page.locator(".standings tbody"))
     assert [(r[0].lstrip("="), *r[1:4], *r[5:]) for r in shown] == [
-        (str(r.rank), r.team, f"{r.mean:.2f}", f"{r.low:.2f} to {r.high:.2f}", "8", str(r.faults))
+        (str(r.rank), r.team, f"{r.mean:.2f}", f"{r.low:.2f} to {r.high:.2f}*", "8", str(r.faults))
         for r in rows
     ]
     ranks = [row.rank for row in rows]
     assert [row[0].startswith("=") for row in shown] == [ranks.count(rank) > 1 for rank in ranks]
-    header, *heat = table(page.locator(".heat"))
-    cells = {(row[0], header[i]): row[i] for row in heat for i in (1, 2, 3) if row[i]}
-    assert cells == {(each.team, each.other): f"{each.mean:.1f}" for each in meetings}
+    cells = [row[1:] for row in table(page.locator(".heat tbody"))]
+    assert cells == [
+        [f"{row.meetings[other.team].mean:.1f}" if other is not row else "" for other in rows]
+        for row in rows
+    ]
     assert BROKEN in page.locator("section", has_text="Excluded").text_content()
     page.close()
 

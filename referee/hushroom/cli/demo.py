@@ -18,11 +18,12 @@ _FOLDER = Path("hushroom-demo")
 @with_flags(RunOptions, lambda _: ())
 def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = _FOLDER,
+    games: Annotated[int | None, typer.Option(metavar="N", help="Games for each lineup.")] = None,
     as_json: AsJson = False,
     *,
     flags: Flags,
 ) -> None:
-    front = out / FRONT_PAGE
+    front, flags = out / FRONT_PAGE, {**flags, "games": games}
     if as_json:
         summaries = [standings.to_dict() for standings in run_demo(out, flags)]
         print_json({"competitions": summaries, "report": str(front)})

@@ -1,6 +1,5 @@
 """A results file's standings, as a program and as a person read them."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
@@ -10,7 +9,7 @@ from hushroom.commands.overall import overall_blocks
 from hushroom.commands.result import Blocks, Result
 from hushroom.commands.terminal import Grid, Line
 from hushroom.match.record import EXTERNAL
-from hushroom.results import reader
+from hushroom.results import reader, remarks
 from hushroom.results import standings as tables
 from hushroom.results.export import exclusion_json, game_rows
 from hushroom.results.overall import overall
@@ -29,7 +28,7 @@ class Standings(Result):
     def __init__(self, results: Results, *, head_to_head: bool = True) -> None:
         self._game, self._teams = results.game, results.teams()
         self._tables = tables.standings(results)
-        self._meetings = tables.head_to_head(results) if head_to_head else []
+        self._shows_meetings = head_to_head
         self._faults, self._game_count = tables.fault_counts(results), results.game_count()
         self.game: str = results.game.name
         self.isolation, self.clock = results.isolation(), results.clock()
@@ -37,18 +36,20 @@ class Standings(Result):
         self.complete: bool = results.meta("complete", False)
         self.excluded = [exclusion_json(team) for team in self._teams if team.exclusion]
         self.standings = tables.standing_rows(results.game, self._tables)
+        self.clashes = tables.clash_rows(self._tables)
         self._overall = overall(results, self._tables)
         self._is_competition = results.meta("kind") == "competition"
         self.overall, self.weights = self._overall.to_rows(), self._overall.weights
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("game", "isolation", "clock", "commitment", "complete", "excluded", "standings")
-        return {key: getattr(self, key) for key in (*keys, "overall", "weights")}
+        return {key: getattr(self, key) for key in (*keys, "clashes", "overall", "weights")}
 
     def _blocks(self) -> Blocks:
         for table in self._tables:
             yield self._division(table)
-            yield from self._head_to_head(table)
+            yield from (Line(one_line(text), "yellow") for text in remarks.warnings(table.rows))
+            yield from self._head_to_head(table) if self._shows_meetings else ()
         if self._is_competition:
             yield from overall_blocks(self._overall)
         if self._faults:
@@ -61,13 +62,16 @@ class Standings(Result):
 
     def _division(self, table: DivisionTable) -> Grid:
         outcomes = self._game.counted_outcomes
-        sharing = Counter(row.rank for row in table.rows)
+        adjusted = any(row.is_adjusted for row in table.rows)
         rows = [
             [
-                "" if row.rank is None else f"{'=' * (sharing[row.rank] > 1)}{row.rank}",
+                remarks.written_rank(row),
                 row.team + " (quarantined)" * row.quarantined,
+                *[number(row.ranked_on)] * adjusted,
                 number(row.mean),
-                "-" if row.low is None else f"{number(row.low)} to {number(row.high)}",
+                "-"
+                if row.low is None
+                else f"{number(row.low)} to {number(row.high)}{'*' * row.rough}",
                 f"{row.games:,}",
                 *(f"{row.outcomes[outcome]:,}" for outcome in outcomes),
                 f"{row.faults:,}",
@@ -77,12 +81,12 @@ class Standings(Result):
         direction = "lower" if self._game.lower_is_better else "higher"
         unranked = "" if table.division.ranked else ", unranked"
         title = f"{table.division.title} ({direction} is better{unranked})"
-        header = ["rank", "team", "mean", "95% interval", "games", *outcomes, "faults"]
-        return Grid(title, header, rows, left=[1])
+        header = ["rank", "team", *["ranked on"] * adjusted, "mean", "95% interval", "games"]
+        return Grid(title, [*header, *outcomes, "faults"], rows, left=[1])
 
     def _head_to_head(self, table: DivisionTable) -> Blocks:
-        teams, name = [row.team for row in table.rows], table.division.name
-        means = {(m.team, m.other): m.mean for m in self._meetings if m.division == name}
+        teams = [row.team for row in table.rows]
+        means = {(r.team, other): m.mean for r in table.rows for other, m in r.meetings.items()}
         if not means or len(teams) < 3:
             return
         if len(teams) > _MOST_TEAMS_HEAD_TO_HEAD:
@@ -97,15 +101,7 @@ class Standings(Result):
         yield Grid("Head to head: each row's mean in its games with each column", header, rows, [1])
 
     def _footnotes(self) -> Iterator[str]:
-        rows = [(table.division.name, row) for table in self._tables for row in table.rows]
-        places = Counter((division, row.rank) for division, row in rows if row.rank)
-        if any(count > 1 for count in places.values()):
-            yield "= marks a tie: the games cannot separate these teams. More games may."
-        if any(row.quarantined for _, row in rows):
-            yield (
-                "A quarantined team kept hanging, crashing or passing its limits. It was not "
-                "launched for the rest of that division, where it was scored as a dead seat."
-            )
+        yield from remarks.footnotes([row for table in self._tables for row in table.rows])
         if by_hand := [team.team for team in self._teams if team.bot == EXTERNAL]:
             yield f"Launched by hand, and not isolated: {', '.join(by_hand)}."
         games = counted(self._game_count, "game") + " so far (unfinished)" * (not self.complete)

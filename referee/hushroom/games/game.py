@@ -28,7 +28,7 @@ class Game(ABC):
     private_asks: ClassVar[tuple[str, ...]] = ()
     """Asks whose moves no other seat ever sees, so that an audit can rescore them alone."""
     failed_outcomes: ClassVar[tuple[str, ...]] = ()
-    """Outcomes that no cheat can have gained from, so that an audit need not play them again."""
+    """Disasters. The standings ask whom they befall, and an audit need not play them again."""
     fresh_processes: ClassVar[bool] = False
     """Whether a competition must start new processes for every game."""
     batch_size: ClassVar[int] = 100
@@ -37,7 +37,7 @@ class Game(ABC):
     """Games for each lineup of a competition."""
     play_settings: ClassVar[tuple[Setting, ...]] = ()
     competition_settings: ClassVar[tuple[Setting, ...]] = ()
-    demo_settings: ClassVar[Mapping[str, Any]] = {"games": 4}
+    demo_settings: ClassVar[Mapping[str, Any]] = {"games": 8}
     """What keeps `demo` short, if the game has bundled bots."""
     remedies: ClassVar[Mapping[str, str]] = {}
     """Advice that `check` gives, by a regular expression for the text of an illegal move."""
@@ -49,6 +49,10 @@ class Game(ABC):
 
     def seat_name(self, seat: int) -> str:
         return f"seat {seat}"
+
+    def score_range(self, lineup: Lineup) -> tuple[float, float] | None:
+        """The least and the most that a seat can score. Intervals are kept within them."""
+        return None
 
     def presentation(self) -> Presentation | None:
         """The game's own charts and viewer. Import them in here, so that workers never do."""

@@ -11,16 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hushroom.report.names import Names
+from hushroom.results.counting import left_out
 from hushroom.results.queries import side_rows
 from hushroom.results.reader import Results
-from hushroom.results.standings import DivisionTable, Standing, head_to_head, standings
+from hushroom.results.standings import DivisionTable, in_order, standings
 from hushroom.results.statistics import Estimate, Sample, estimate
 
 _COLUMNS = ("game", "deal", "side", "counted", "benched", "decisions", "total_us", "slowest_us")
 _SIDE = np.dtype([(name, np.float64) for name in ("score", *_COLUMNS)])
 
 Sides = NDArray[Any]
-"""Rows of the results file's table `sides`, by column name. A missing score is NaN."""
+"""Rows of the results file's table `sides`, by column name. A score that is left out is NaN."""
 
 
 class Facts:
@@ -28,10 +29,6 @@ class Facts:
         self.results, self.names = results, names
         self.seed, self.game_count = results.seed, results.game_count()
         self.tables = [self._renamed(table) for table in standings(results)]
-        self.meetings = [
-            each._replace(team=names.team(each.team), other=names.team(each.other))
-            for each in head_to_head(results)
-        ]
         self._sides = self._read_sides()
 
     @property
@@ -60,23 +57,26 @@ class Facts:
 
     def _read_sides(self) -> dict[str, dict[str, Sides]]:
         packed: dict[tuple[str, str], array[float]] = defaultdict(lambda: array("d"))
-        for team, division, score, *rest in side_rows(self.results, ("score", *_COLUMNS)):
-            packed[team, division].extend((math.nan if score is None else score, *rest))
+        unfair = set(left_out(self.results))
+        for team, division, score, game, *rest in side_rows(self.results, ("score", *_COLUMNS)):
+            unscored = score is None or (game, team) in unfair
+            packed[team, division].extend((math.nan if unscored else score, game, *rest))
         sides: dict[str, dict[str, Sides]] = defaultdict(dict)
         for (team, division), numbers in packed.items():
             sides[self.names.team(team)][division] = np.frombuffer(numbers, _SIDE)
         return dict(sides)
 
     def _renamed(self, table: DivisionTable) -> DivisionTable:
+        """Ties are sorted again, or their order would give away the real names."""
         shown = self.names.team
-        sign = 1 if self.results.game.lower_is_better else -1
-
-        def place(row: Standing) -> tuple[bool, float, str]:
-            return row.mean is None, sign * (row.mean or 0), row.team
-
-        rows = [
-            replace(row, team=shown(row.team), tied_with=[shown(team) for team in row.tied_with])
-            for row in table.rows
-        ]
+        rows = in_order(
+            [replace(row, team=shown(row.team)) for row in table.rows], self.results.game
+        )
+        place = {row.team: index for index, row in enumerate(rows)}.__getitem__
+        for row in rows:
+            row.behind = sorted(map(shown, row.behind), key=place)
+            row.tied_with = sorted(map(shown, row.tied_with), key=place)
+            row.meetings = {shown(other): meeting for other, meeting in row.meetings.items()}
+            row.clashes = sorted(each._replace(other=shown(each.other)) for each in row.clashes)
         division = table.division._replace(quarantined=[*map(shown, table.division.quarantined)])
-        return DivisionTable(division, sorted(rows, key=place))
+        return DivisionTable(division, rows)

@@ -1,16 +1,20 @@
 """Templates, and the scripts and styles that pages load."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import fields
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from hushroom.games import Game
 from hushroom.games.presentation import Chart, Presentation
+from hushroom.results import remarks
 from hushroom.text import counted, number
 
 _HERE = Path(__file__).parent
@@ -51,6 +55,17 @@ def _milliseconds(value: float) -> str:
     return f"{value / 1000:,.3g} s" if value >= 999.5 else f"{value:.3g} ms"
 
 
+def _breakable(name: str) -> Markup:
+    """A name that is too long for its column then wraps between its parts, and not inside one."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_./])(?=[^\W\d])", name))
+
+
+def _letters(number: int) -> str:
+    """As a spreadsheet names its columns. A number beside a team would read as part of its name."""
+    before, last = divmod(number - 1, len(ascii_uppercase))
+    return (_letters(before) if before else "") + ascii_uppercase[last]
+
+
 def _chart_data(chart: Chart) -> dict[str, Any]:
     return {field.name: getattr(chart, field.name) for field in fields(chart)}
 
@@ -66,7 +81,10 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.globals["remarks"] = remarks
     environment.filters |= {
+        "breakable": _breakable,
+        "letters": _letters,
         "number": number,
         "score": lambda score: "unscored" if score is None else f"{score:,g}",
         "thousands": "{:,}".format,

@@ -8,7 +8,7 @@ from typing import Any
 from hushroom.report import conduct, pages, provenance, sample
 from hushroom.report.facts import Facts
 from hushroom.report.names import Names
-from hushroom.report.tables import SHADES, boards
+from hushroom.report.tables import FEWEST_GAMES_TO_SHADE, SHADES, boards
 from hushroom.report.viewer import own_seat, viewer_page
 from hushroom.results.overall import RULE, overall
 from hushroom.results.reader import Results
@@ -51,7 +51,9 @@ class Site:
             "own_seats": self._own_seats,
         }
         self._add_replays()
-        self._add(FRONT_PAGE, "index", pages.CHART_ASSETS, shades=SHADES)
+        self._add(
+            FRONT_PAGE, "index", pages.CHART_ASSETS, shades=SHADES, thin=FEWEST_GAMES_TO_SHADE
+        )
         self._add("replays.html", "replays", pages.TABLE_ASSETS)
         self._add_provenance()
         self._add_teams(entries)

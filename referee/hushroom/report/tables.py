@@ -1,15 +1,16 @@
 """Standings and heat maps, laid out so that they need no script."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from hushroom.report.facts import Facts
+from hushroom.results.pairs import Meeting
 from hushroom.results.reader import StoredDivision
-from hushroom.results.standings import DivisionTable, Meeting, Standing
+from hushroom.results.standings import DivisionTable, Standing
 
 SHADES = 6
+FEWEST_GAMES_TO_SHADE = 5
 _RATIO_FOR_LOGS = 20
 
 
@@ -36,14 +37,15 @@ class Scale(NamedTuple):
 
 class Cell(NamedTuple):
     meeting: Meeting
-    shade: int
+    shade: int | None
+    """None if it rests on too few games."""
 
 
 class HeatMap(NamedTuple):
     teams: list[str]
     cells: dict[tuple[str, str], Cell]
-    worst: float
-    best: float
+    ends: tuple[float, float] | None
+    """The worst and the best mean that is shaded."""
 
 
 class Board(NamedTuple):
@@ -51,25 +53,16 @@ class Board(NamedTuple):
 
     division: StoredDivision
     rows: list[Standing]
-    ranks: dict[str, str]
     scale: Scale
     heat: HeatMap | None
 
 
 def boards(facts: Facts) -> list[Board]:
-    return [
-        Board(*table, _ranks(table.rows), _scale(table.rows), _heat_map(facts, table))
-        for table in facts.tables
-    ]
-
-
-def _ranks(rows: Sequence[Standing]) -> dict[str, str]:
-    sharing = Counter(row.rank for row in rows)
-    return {row.team: f"{'=' * (sharing[row.rank] > 1)}{row.rank}" for row in rows if row.rank}
+    return [Board(*table, _scale(table.rows), _heat_map(facts, table)) for table in facts.tables]
 
 
 def _scale(rows: Sequence[Standing]) -> Scale:
-    means = [row.mean for row in rows if row.mean is not None]
+    means = [mean for row in rows for mean in (row.mean, row.ranked_on) if mean is not None]
     return Scale.over(
         means, [end for row in rows for end in (row.low, row.high) if end is not None]
     )
@@ -77,17 +70,21 @@ def _scale(rows: Sequence[Standing]) -> Scale:
 
 def _heat_map(facts: Facts, table: DivisionTable) -> HeatMap | None:
     teams = [row.team for row in table.rows]
-    means = {
-        each: each.mean
-        for each in facts.meetings
-        if each.division == table.division.name and each.other in teams and each.mean is not None
+    cells = {
+        (row.team, other): Cell(row.meetings[other], None)
+        for row in table.rows
+        for other in teams
+        if other in row.meetings
     }
-    if not means:
-        return None
+    means = {
+        pair: meeting.mean
+        for pair, (meeting, _) in cells.items()
+        if meeting.mean is not None
+        and meeting.games >= max(FEWEST_GAMES_TO_SHADE, meeting.left_out)
+    }
     scale, lower_is_better = Scale.over([*means.values()]), facts.results.game.lower_is_better
-    cells = {}
-    for meeting, mean in means.items():
+    for pair, mean in means.items():
         merit = 1 - scale.share(mean) if lower_is_better else scale.share(mean)
-        cells[meeting.team, meeting.other] = Cell(meeting, min(int(merit * SHADES), SHADES - 1))
-    worst, best = (scale.high, scale.low) if lower_is_better else (scale.low, scale.high)
-    return HeatMap(teams, cells, worst, best)
+        cells[pair] = cells[pair]._replace(shade=min(int(merit * SHADES), SHADES - 1))
+    ends = (scale.high, scale.low) if lower_is_better else (scale.low, scale.high)
+    return HeatMap(teams, cells, ends if means else None) if cells else None

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import IO, TextIO
 
 from hushroom.errors import InputError
+from hushroom.results.counting import left_out
 from hushroom.results.export import write_csv
 from hushroom.results.narration import as_seen_by
 from hushroom.results.reader import Results, Team
@@ -58,10 +59,14 @@ def _pack_tables(results: Results, team: str, pack: zipfile.ZipFile) -> None:
     rows = [row for row in standing_rows(results.game, standings(results)) if row["team"] == team]
     with _text_entry(pack, "standings.csv") as entry:
         columns = ["division", "rank", "mean", "low", "high", "games", "faults", "quarantined"]
+        columns += "ranked_on", "left_out"
         write_csv(entry, columns, ([row[column] for column in columns] for row in rows))
+    unfair = set(left_out(results))
+    results.connection.create_function("left_out", 2, lambda *side: side in unfair)
     queries = {
         "games.csv": """
-            SELECT game, batch, division, deal, outcome, score, counted, faults, slowest_us
+            SELECT game, batch, division, deal, outcome, score,
+                counted AND NOT left_out(game, team) AS counted, faults, slowest_us
             FROM current_sides WHERE team = ? ORDER BY game""",
         "faults.csv": """
             SELECT game, deal, seat, turn, kind, message FROM faults

@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from hushroom.errors import InputError
 from hushroom.match.record import Fault
+from hushroom.results.counting import left_out
 from hushroom.results.overall import overall
 from hushroom.results.reader import Results, Team
 from hushroom.results.standings import standing_rows, standings
@@ -59,7 +60,9 @@ def game_rows(results: Results, *, superseded: bool = False) -> Iterator[Row]:
     """
     cursor = results.connection.execute(query, (superseded,))
     columns = [column[0] for column in cursor.description]
-    return (dict(zip(columns, row, strict=True)) for row in cursor)
+    unfair = set(left_out(results))
+    for row in (dict(zip(columns, values, strict=True)) for values in cursor):
+        yield row | {"counted": 0} if (row["game"], row["team"]) in unfair else row
 
 
 def write_games(rows: Iterator[Row], file: IO[str]) -> None:

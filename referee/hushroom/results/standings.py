@@ -1,15 +1,18 @@
 """The tables that are computed from a results file's current games."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from hushroom.games import Game
+from hushroom.results.counting import Sides
+from hushroom.results.pairs import Clash, Meeting, Outliers, Pairs
+from hushroom.results.ranking import Group, Record, groups
 from hushroom.results.reader import Results, StoredDivision, Team
-from hushroom.results.statistics import Sample, estimate, ranks, separated
+from hushroom.results.statistics import Sample, estimate, is_rough
 
 
 @dataclass
@@ -19,14 +22,32 @@ class Standing:
     mean: float | None = None
     low: float | None = None
     high: float | None = None
+    rough: bool = False
+    """The deals are too few to rule out a rare disaster, so the interval may be too narrow."""
+    ranked_on: float | None = None
+    """The mean, unless a pair is forgiven or some deals are only partly played."""
     games: int = 0
     """Those that went into the mean."""
+    left_out: int = 0
+    """Those that did not, because of the company."""
     faults: int = 0
     outcomes: Counter[str] = field(default_factory=Counter)
+    behind: list[str] = field(default_factory=list)
+    """The teams with a better rank."""
     tied_with: list[str] = field(default_factory=list)
-    """The teams that the data cannot separate from this one."""
+    """The teams with the same rank."""
+    unsure: bool = False
+    """A few bad games have put it behind a team that is not shown to be better."""
+    games_needed: int | None = None
+    """If the games are too few to rank it, about the `--games` that it would take."""
+    meetings: dict[str, Meeting] = field(default_factory=dict)
+    clashes: list[Clash] = field(default_factory=list)
     quarantined: bool = False
     yardstick: bool = False
+
+    @property
+    def is_adjusted(self) -> bool:
+        return self.ranked_on not in (None, self.mean)
 
 
 class DivisionTable(NamedTuple):
@@ -35,18 +56,8 @@ class DivisionTable(NamedTuple):
     """Best first."""
 
 
-class Meeting(NamedTuple):
-    division: str
-    team: str
-    other: str
-    mean: float | None
-    """The team's score in the games that it shared with the other."""
-    games: int
-
-
 def standings(results: Results) -> list[DivisionTable]:
-    roles = {team.team: team.role for team in results.teams()}
-    tables = (_table(results, division, roles) for division in results.divisions())
+    tables = (_table(results, division) for division in results.divisions())
     return [table for table in tables if table.rows]
 
 
@@ -57,21 +68,38 @@ def standing_rows(game: Game, tables: list[DivisionTable]) -> list[dict[str, Any
         | {key: getattr(row, key) for key in ("mean", "low", "high", "games", "faults")}
         | division.labels
         | {outcome: row.outcomes[outcome] for outcome in game.counted_outcomes}
-        | {"quarantined": row.quarantined, "yardstick": row.yardstick, "tied_with": row.tied_with}
+        | {key: getattr(row, key) for key in ("quarantined", "yardstick", "tied_with")}
+        | {
+            key: getattr(row, key)
+            for key in ("ranked_on", "left_out", "rough", "unsure", "games_needed")
+        }
         for division, rows in tables
         for row in rows
     ]
 
 
-def head_to_head(results: Results) -> list[Meeting]:
-    query = """
-        SELECT own.division, own.team, other.team, avg(own.score), count(own.score)
-        FROM current_sides AS own
-        JOIN sides AS other ON other.game = own.game AND other.side != own.side
-        WHERE own.counted AND own.division IN (SELECT name FROM divisions WHERE ranked)
-        GROUP BY 1, 2, 3
-    """
-    return [Meeting(*row) for row in results.connection.execute(query)]
+def clash_rows(tables: list[DivisionTable]) -> list[dict[str, Any]]:
+    return [
+        {"division": division.name, "team": row.team} | clash._asdict()
+        for division, rows in tables
+        for row in rows
+        for clash in row.clashes
+    ]
+
+
+def in_order(rows: list[Standing], game: Game) -> list[Standing]:
+    """By rank, and then by score. An unranked row goes above the first that has a worse mean."""
+    sign = 1 if game.lower_is_better else -1
+
+    def cost(row: Standing) -> float:
+        score = row.mean if row.ranked_on is None else row.ranked_on
+        return inf if score is None else sign * score
+
+    def place(row: Standing) -> tuple[float, float, str]:
+        worse = (other.rank for other in rows if other.rank and cost(other) >= cost(row))
+        return row.rank or min(worse, default=inf), cost(row), row.team
+
+    return sorted(rows, key=place)
 
 
 def fault_counts(results: Results) -> dict[str, Counter[str]]:
@@ -91,45 +119,75 @@ def excluded(results: Results) -> list[Team]:
     return [team for team in results.teams() if team.exclusion]
 
 
-def _table(results: Results, division: StoredDivision, roles: dict[str, str]) -> DivisionTable:
-    rows: dict[str, Standing] = {}
-    samples: dict[str, Sample] = {}
-    (last_deal,) = results.connection.execute("SELECT max(deal) FROM games").fetchone()
-    for team, deal, outcome, total, scored, played, faults, benched in _sums(
-        results, division.name
-    ):
-        if team not in rows:
-            rows[team] = Standing(team, quarantined=team in division.quarantined)
-            rows[team].yardstick = roles.get(team) == "yardstick"
-            samples[team] = Sample(np.zeros(last_deal), np.zeros(last_deal))
-        row, sample = rows[team], samples[team]
-        row.games += scored
-        row.faults += faults
-        row.quarantined |= bool(benched)
-        row.outcomes[outcome] += played
-        sample.totals[deal - 1] += total
-        sample.counts[deal - 1] += scored
-    for team, row in rows.items():
-        row.mean, row.low, row.high = estimate(samples[team])
-    sign = 1 if results.game.lower_is_better else -1
-    ordered = sorted(rows.values(), key=lambda r: (r.mean is None, sign * (r.mean or 0), r.team))
+def _table(results: Results, division: StoredDivision) -> DivisionTable:
+    sides = Sides(results, division)
+    rows = _rows(results, division, sides)
     if division.ranked:
-        _rank([row for row in ordered if row.mean is not None and not row.yardstick], samples)
-    return DivisionTable(division, ordered)
+        pairs = Pairs(sides)
+        for (team, other), meeting in pairs.meetings():
+            rows[team].meetings[sides.teams[other]] = meeting
+        _rank(results, sides, pairs, {team: row for team, row in rows.items() if not row.yardstick})
+    return DivisionTable(division, in_order([*rows.values()], results.game))
 
 
-def _sums(results: Results, division: str) -> Iterator[Any]:
-    query = """
-        SELECT team, deal, outcome, total(score), count(score), count(*), sum(faults), max(benched)
-        FROM current_sides WHERE division = ? AND counted GROUP BY 1, 2, 3
-    """
-    return results.connection.execute(query, (division,))
+def _rows(results: Results, division: StoredDivision, sides: Sides) -> dict[int, Standing]:
+    yardsticks = {team.team for team in results.teams() if team.role == "yardstick"}
+    least, most = _possible_scores(results, division, sides)
+    totals, counts = sides.by_deal(sides.counted, sides.score), sides.by_deal(sides.counted)
+    played, faults = (sides.of_teams(sides.entered, each) for each in (None, sides.rows["faults"]))
+    endings = sides.endings()
+    outcomes = {name: sides.of_teams(endings == index) for index, name in enumerate(sides.outcomes)}
+    rows = {}
+    for team in np.flatnonzero(played).tolist():
+        name, sample = sides.teams[team], Sample(totals[team], counts[team])
+        found, games = estimate(sample, least, most), int(counts[team].sum())
+        rows[team] = Standing(
+            name,
+            None,
+            *found,
+            rough=is_rough(found, sample.deals, most if results.game.lower_is_better else least),
+            games=games,
+            left_out=int(played[team]) - games,
+            faults=int(faults[team]),
+            outcomes=+Counter({outcome: int(each[team]) for outcome, each in outcomes.items()}),
+            quarantined=bool(sides.quarantined[team]),
+            yardstick=name in yardsticks,
+        )
+    return rows
 
 
-def _rank(rows: list[Standing], samples: dict[str, Sample]) -> None:
-    apart = separated([samples[row.team] for row in rows])
-    for index, (row, rank) in enumerate(zip(rows, ranks(len(rows), apart), strict=True)):
-        row.rank = rank
-        row.tied_with = [
-            r.team for i, r in enumerate(rows) if i != index and (index, i) not in apart
-        ]
+def _possible_scores(
+    results: Results, division: StoredDivision, sides: Sides
+) -> tuple[float, float]:
+    query = "SELECT id FROM batches WHERE current AND division = ?"
+    batch = results.connection.execute(query, (division.name,)).fetchone()
+    declared = batch and results.game.score_range(results.batch(batch[0]).lineup)
+    return declared or (-inf if (sides.score < 0).any() else 0, inf)
+
+
+def _rank(results: Results, sides: Sides, pairs: Pairs, entrants: dict[int, Standing]) -> None:
+    sign = 1 if results.game.lower_is_better else -1
+    chosen = sides.counted if results.meta("complete") else sides.counted & sides.in_whole_deals()
+    sound = {team: row for team, row in entrants.items() if not row.quarantined}
+    outliers = Outliers(sides, pairs.among(sound, chosen), sign)
+    for team, clash in outliers.clashes():
+        sound[team].clashes = sorted([*sound[team].clashes, clash])
+    costs, failed = outliers.forgiven()
+    totals, counts = sides.by_deal(chosen, costs), sides.by_deal(chosen)
+    disasters, records = sides.by_deal(chosen & failed), {}
+    for team, row in sound.items():
+        if counts[team].any():
+            records[row.team] = Record(Sample(totals[team], counts[team]), disasters[team])
+            row.ranked_on = sign * records[row.team].costs.mean + 0.0
+    # Others abandoned every game of such a team, which must not cost it its rank.
+    deserted = [row.team for row in sound.values() if not row.games and results.meta("complete")]
+    last = [row.team for row in entrants.values() if row.quarantined]
+    deserted = deserted if records or last else []
+    by_name, ahead = {row.team: row for row in entrants.values()}, list[str]()
+    for group in (Group(deserted), *groups(records), Group(last)):
+        level = in_order([by_name[name] for name in group.teams], results.game)
+        for row in level:
+            row.rank, row.behind, row.unsure = len(ahead) + 1, [*ahead], row.team in group.unsure
+            row.games_needed = group.unsure.get(row.team, group.deals_needed)
+            row.tied_with = [other.team for other in level if other is not row]
+        ahead += (row.team for row in level)

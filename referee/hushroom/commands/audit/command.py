@@ -1,7 +1,7 @@
 """The function behind `hushroom audit`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,10 @@ from hushroom.commands.terminal import Line
 from hushroom.commands.workspace import open_workspace_for
 from hushroom.errors import HushroomError, InputError
 from hushroom.games.settings import setting
+from hushroom.results import remarks
 from hushroom.results.appeal import find_team
 from hushroom.results.reader import Results, Team, open_results
+from hushroom.results.standings import DivisionTable, clash_rows, standings
 from hushroom.results.store import open_to_annotate
 from hushroom.running.pool import LocalPool
 from hushroom.running.schedule import MOST_GAMES
@@ -40,6 +42,7 @@ class Audit(Result):
     rescored: int
     mismatches: list[Mismatch]
     teams: list[Verdict]
+    clashes: list[dict[str, Any]]
 
     def has(self, verdict: str) -> bool:
         return any(each.verdict == verdict for each in self.teams)
@@ -58,11 +61,17 @@ class Audit(Result):
         if more := self.mismatches[_MOST_MISMATCHES_SHOWN:]:
             yield Line(f"  and {len(more):,} more, which --json lists")
         for team, verdict, evidence, _ in self.teams:
-            yield Line(f"\n{one_line(team)}: {verdict}", _STYLES[verdict])
+            named = any(team in (clash["team"], clash["other"]) for clash in self.clashes)
+            headline = f"\n{one_line(team)}: {verdict}{', but one of a clashing pair' * named}"
+            yield Line(headline, "yellow" if named and verdict == "clean" else _STYLES[verdict])
             yield from (Line(f"  {one_line(sentence)}") for sentence in evidence)
         if self.has("not-reproducible"):
             causes = "unseeded chance or a timed search causes it"
             yield Line(f"\nnot-reproducible is no accusation: {causes}.")
+        if self.clashes:
+            yield Line(
+                "\nA clash can be an accident, or one bot stalling the other: watch their games."
+            )
         if self.has("suspect"):
             yield Line("\nRead a suspect's code before you act.")
 
@@ -77,6 +86,12 @@ def audit_file(file: Path, names: Sequence[str], options: AuditOptions) -> Audit
             auditor = Auditor(file, results, workspace, pool, display)
             auditor.rescore()
             verdicts = [auditor.judge(each, options.games) for each in teams]
+        tables = standings(results)
+    verdicts = [
+        each._replace(evidence=[*each.evidence, *_clashes(each.team, tables)]) for each in verdicts
+    ]
+    chosen = {team.team for team in teams}
+    clashes = [each for each in clash_rows(tables) if chosen & {each["team"], each["other"]}]
     try:
         if not (os.access(file, os.W_OK) and file.stat().st_mode & 0o222):  # root can write it
             raise HushroomError(f"{file} is read-only.")
@@ -85,7 +100,13 @@ def audit_file(file: Path, names: Sequence[str], options: AuditOptions) -> Audit
     except HushroomError as error:
         display.note(f"The verdicts are not stored, so the report will lack them. {error}")
     isolation = workspace.isolation.name
-    return Audit(game, isolation, auditor.games_rescored, auditor.mismatches, verdicts)
+    return Audit(game, isolation, auditor.games_rescored, auditor.mismatches, verdicts, clashes)
+
+
+def _clashes(team: str, tables: Sequence[DivisionTable]) -> Iterator[str]:
+    """A bot that stalls one rival plays just as it would alone, so replaying it shows nothing."""
+    for division, rows in tables:
+        yield from (f"{division.title}: {text}" for text in remarks.clashes(rows, team))
 
 
 def _chosen_teams(results: Results, names: Sequence[str]) -> list[Team]:

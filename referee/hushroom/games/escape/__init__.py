@@ -22,7 +22,7 @@ class Escape(Game):
     batch_size = 5
     default_games = 20
     demo_settings = MappingProxyType(
-        {"games": 4, "rooms": [3, 6], "pair_seats": [], "max_turns": 200}
+        {"games": 12, "rooms": [7, 10], "pair_seats": [4], "max_turns": 200}
     )
     remedies = MappingProxyType(
         {
@@ -57,6 +57,9 @@ class Escape(Game):
     def begin(self, lineup: Lineup, chance: Chance) -> Room:
         size = len(lineup.sides)
         return Room(lineup, [Numbering.drawn(seat, size, chance) for seat in range(size)], chance)
+
+    def score_range(self, lineup: Lineup) -> tuple[float, float]:
+        return 1.0, float(lineup.options["max_turns"])
 
     def presentation(self) -> Presentation:
         from hushroom.games.escape.presentation import RoomPresentation

@@ -4,7 +4,7 @@ from types import MappingProxyType
 
 from hushroom.games import Chance, Game, Lineup
 from hushroom.games.guess_my_hand.course import Course2024
-from hushroom.games.guess_my_hand.rules import SEAT_NAMES, CardTable, deal
+from hushroom.games.guess_my_hand.rules import HAND_SIZE, SEAT_NAMES, CardTable, deal
 from hushroom.games.presentation import Presentation
 
 
@@ -28,6 +28,9 @@ class GuessMyHand(Game):
 
     def begin(self, lineup: Lineup, chance: Chance) -> CardTable:
         return CardTable(deal(chance), chance)
+
+    def score_range(self, lineup: Lineup) -> tuple[float, float]:
+        return 0.0, float(HAND_SIZE * (HAND_SIZE - 1))
 
     def presentation(self) -> Presentation:
         from hushroom.games.guess_my_hand.presentation import TablePresentation
