@@ -172,7 +172,7 @@ def test_bot_toml_is_read_however_it_was_saved(data):
         ("run = python bot.py", 'with text in "quotes"'),
         ('run = "python C:\\Users\\main.py"', "Write / in paths"),
         ("run = 5", "`run` in bot.toml is 5"),
-        ('run = "x"\ntransport = "pipe"', "'zeromq', 'stdio' or 'tcp'"),
+        ('run = "x"\ntransport = "pipe"', "'stdio', 'tcp' or 'socket'"),
         ('run = "python \'bot.py"', "never closed"),
     ],
 )

@@ -33,6 +33,7 @@ def root(tmp_path_factory):
 @pytest.fixture(scope="module")
 def witness(root):
     def built(language, game, suffix=None):
+        language, _, transport = language.partition(" by ")
         require_language(language)
         folder = root / f"{language}-{game}{suffix or ''}"
         if not folder.exists():
@@ -45,7 +46,8 @@ def witness(root):
             if build := settings(folder).get("build"):
                 assert "warning" not in run(words(build), folder).stderr
         command = words(settings(folder)["run"])
-        return bridged("stdio", command) if "transport" in settings(folder) else command, folder
+        transport = transport or settings(folder).get("transport")
+        return bridged(transport, command) if transport else command, folder
 
     return built
 
@@ -66,7 +68,7 @@ def frame(name):
     return bytes.fromhex(VECTORS[name]["hex"])
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", [*LANGUAGES, "java by stdio"])
 def test_escape_vectors(witness, language):
     with wire_to(*witness(language, "escape")) as wire:
         hello = wire.receive()
@@ -80,7 +82,7 @@ def test_escape_vectors(witness, language):
             reply = wire.receive()
             assert (reply["id"], reply["move"]) == (2, None)
             reason = {"java": 'no idea "\\\né (MyBot.java, line', "shell": "did not set $move"}
-            assert reason[language] in reply["error"]
+            assert reason[language.split()[0]] in reply["error"]
         wire.send("fault", "escape-end", "escape-start", "escape-big-room")
         assert wire.receive() == {"type": "move", "id": 70000, "move": 2}
         wire.send("escape-abandoned", "refusal", "unknown-key")
@@ -152,6 +154,30 @@ def test_running_a_bot_by_hand_says_what_to_do(witness, language):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 1
     assert "hushroom check" in done.stderr
+
+
+def test_java_sends_back_whatever_it_is_sent_on_its_socket(tmp_path):
+    require_language("java")
+    write_starter(tmp_path / "bot", "escape", "java").write_text("""
+        public class MyBot extends hushroom.Bot {
+            protected String game() { return "escape"; }
+            protected Object act(java.util.Map<String, Object> request) {
+                return new Object[] {request.get("echo"), new int[] {1, 300}, 'c', 0.5f};
+            }
+            public static void main(String[] arguments) { run(MyBot::new); }
+        }""")
+    manifest = settings(tmp_path / "bot")
+    run(manifest["build"], tmp_path / "bot")
+    numbers = [sign * 2**bits + step for sign in (1, -1) for bits in range(63) for step in (-1, 0)]
+    values = [None, True, False, 1.0, -1e300, numbers]
+    for size in (0, 15, 16, 31, 32, 255, 256, 65535, 65536):
+        values += ["x" * size, "é" * size, [7] * size, {str(key): [key] for key in range(size)}]
+    with wire_to(bridged("socket", manifest["run"]), tmp_path / "bot") as wire:
+        wire.receive()
+        wire.send("escape-start")
+        for value in values:
+            wire.send({"type": "act", "id": 1, "echo": value})
+            assert repr(wire.receive()["move"]) == repr([value, [1, 300], "c", 0.5])
 
 
 def test_the_type_declarations_accept_good_bots_and_refuse_a_bad_one(witness, root):

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager, suppress
 
 import msgpack
@@ -59,11 +60,17 @@ def wire_to(command, folder, *, curve=False):
     environment = {**os.environ, "HUSHROOM_TOKEN": TOKEN}
     environment.pop("PYTHONUNBUFFERED", None)
     log = folder / "seat.log"
-    with zmq.Context() as context, context.socket(zmq.ROUTER) as socket, log.open("w") as output:
+    with (
+        zmq.Context() as context,
+        context.socket(zmq.ROUTER) as socket,
+        log.open("w") as output,
+        tempfile.TemporaryDirectory(dir="/tmp") as short,
+    ):
         socket.linger = 0
         if curve:
             environment |= _encrypt(socket)
-        socket.bind("tcp://127.0.0.1:*")
+        handed_over = command[:4] == bridged("socket", [])[:4]
+        socket.bind(f"ipc://{short}/seat" if handed_over else "tcp://127.0.0.1:*")
         environment["HUSHROOM_ENDPOINT"] = socket.last_endpoint.decode()
         process = subprocess.Popen(
             command,

@@ -24,7 +24,8 @@ from hushroom.match.conditions import Conditions
 
 FORK_VARIABLE = "HUSHROOM_FORK"
 _WORKSPACE = TEMPLATE.with_name("workspace")
-_MODULES = ("zmq", "hushroom_sdk", "hushroom_sdk.bridge.stdio", "dataclasses", "heapq")
+_BRIDGES = tuple(f"hushroom_sdk.bridge.{name}" for name in ("stdio", "tcp", "handover"))
+_MODULES = ("zmq", "hushroom_sdk", *_BRIDGES, "dataclasses", "heapq")
 _WITH_NUMPY = ("numpy", "numpy.random")
 _RUN_AT_START = {"sitecustomize", "usercustomize"}
 _HARMLESS_OPTIONS = ("-P", "-u", "-B")
@@ -83,7 +84,7 @@ class Forked(Sandboxed):
         script = program.folder / program.command[target]
         folders = [program.folder, *program.python_path]
         folders += [] if program.command[target - 1] == "-m" else [script.parent]
-        own = {name.partition(".")[0] for folder in folders for name in _listing(folder)}
+        own = {name for folder in folders for name in _modules_in(folder)}
         kind = program.reads, program.uses_numpy and "numpy" not in own
         server = None if own & _RUN_AT_START else self._server(kind)
         return kind if server and not own & (server.modules - {"__main__"}) else None
@@ -163,9 +164,10 @@ def _target(program: Program) -> int | None:
     return None
 
 
-def _listing(folder: Path) -> list[str]:
+def _modules_in(folder: Path) -> list[str]:
     with contextlib.suppress(OSError):
-        return os.listdir(folder)
+        names = [name.partition(".") for name in os.listdir(folder)]
+        return [stem for stem, dot, end in names if not dot or end.endswith(("py", "pyc", "so"))]
     return []
 
 

@@ -29,7 +29,9 @@ _KEYS = (
     Setting("build", _Command, "", "a command to run once before that"),
     Setting("name", str, "", "a label for the bot"),
     Setting("games", list[str], [], "the games that the bot plays"),
-    Setting("transport", Literal["zeromq", "stdio", "tcp"], "zeromq", "how the bot is reached"),
+    Setting(
+        "transport", Literal["zeromq", "stdio", "tcp", "socket"], "zeromq", "how the bot is reached"
+    ),
     Setting("only", dict[str, str | int], {}, "the options that the bot is limited to"),
     Setting("parameters", dict[str, Any], {}, "what can be tuned, each with its default"),
 )

@@ -1,21 +1,24 @@
-"""python -m hushroom_sdk.bridge stdio|tcp -- COMMAND..."""
+"""python -m hushroom_sdk.bridge stdio|tcp|socket -- COMMAND..."""
 
+import importlib
 import sys
 
-from hushroom_sdk.bridge import stdio, tcp
+from hushroom_sdk.bridge import handover
 from hushroom_sdk.connection import open_socket
 
-_RELAYS = {"stdio": stdio.relay, "tcp": tcp.relay}
 _LAST_WORDS_MS = 200
 
 
 def main(arguments: list[str]) -> None:
-    if len(arguments) < 3 or arguments[0] not in _RELAYS or arguments[1] != "--":
+    if len(arguments) < 3 or arguments[0] not in ("stdio", "tcp", "socket") or arguments[1] != "--":
         print(f"usage: {__doc__}", file=sys.stderr)
         raise SystemExit(2)
+    if arguments[0] == "socket":
+        handover.become(arguments[2:])
+    relay = importlib.import_module(f"hushroom_sdk.bridge.{arguments[0]}").relay  # loads ZeroMQ
     referee = open_socket()
     try:
-        child = _RELAYS[arguments[0]](referee, arguments[2:])
+        child = relay(referee, arguments[2:])
     except KeyboardInterrupt:
         raise SystemExit(130) from None
     finally:

@@ -28,8 +28,7 @@ class Child:
         try:
             self._process = subprocess.Popen(command, stdin=stdin, stdout=stdout, env=environment)
         except OSError as error:
-            tell(f"cannot start {command[0]}: {error.strerror}. Check `run` in bot.toml.")
-            raise SystemExit(127) from None
+            cannot_start(command, error)
 
     def has_exited(self) -> bool:
         """Call this only when `signalled` is readable."""
@@ -45,6 +44,11 @@ class Child:
             signal.signal(-status, signal.SIG_DFL)
         signal.raise_signal(-status)
         raise SystemExit(128 - status)
+
+
+def cannot_start(command: Sequence[str], error: OSError) -> NoReturn:
+    tell(f"cannot start {command[0]}: {error.strerror}. Check `run` in bot.toml.")
+    raise SystemExit(127) from None
 
 
 def tell(text: str) -> None:

@@ -84,12 +84,13 @@ def _bot_toml(team: str, own: dict[str, bytes]) -> str:
     # Name every source in the package: javac cannot find a class in a file of another name.
     roots = sorted(name for name in own if name.endswith(".java") and name.count("/") == 2)
     build = ["javac", "-nowarn", "-encoding", encoding, "-d", "classes", "CourseSeat.java", *roots]
+    build.insert(1, "-XDstringConcat=inline")  # or each seat spends 20 ms on its first `+`
     run = "java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -cp classes:. CourseSeat"
     lines = [
         'games = ["escape"]',
         f"build = {json.dumps(build, ensure_ascii=False)}",
         f'run = "{run} escape.{team}.Player"',
-        'transport = "stdio"',
+        'transport = "socket"',
     ]
     if mode := _MODE_OF_ENDING.get(team[-1]):
         lines.append(f'only = {{ mode = "{mode}" }}')

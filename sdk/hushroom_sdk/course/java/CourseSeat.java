@@ -2,6 +2,7 @@ import escape.sim.Player;
 import hushroom.EscapeBot;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.util.function.Supplier;
 
 /** Plays one seat for a 2017 submission: java CourseSeat escape.TEAM.Player */
 public final class CourseSeat extends EscapeBot {
@@ -26,6 +27,11 @@ public final class CourseSeat extends EscapeBot {
     }
 
     public static void main(String[] arguments) {
-        run(() -> new CourseSeat(arguments[0]));
+        run(new Supplier<CourseSeat>() { // a JVM's first lambda adds a fifth to its start
+            @Override
+            public CourseSeat get() {
+                return new CourseSeat(arguments[0]);
+            }
+        });
     }
 }

@@ -13,14 +13,14 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Protocol 1 as JSON lines, for transport = "stdio". */
+/** Protocol 1, on the socket that the seat was handed, or else as JSON lines. */
 final class Session {
     private static final int MAX_ERROR_LENGTH = 500;
 
-    private final BufferedReader input =
-            new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     private final OutputStream output = new FileOutputStream(FileDescriptor.out);
     private final Supplier<? extends Bot> newBot;
+    private Wire wire;
+    private BufferedReader lines;
     private Bot bot;
     private String startError;
 
@@ -33,11 +33,12 @@ final class Session {
         String token = System.getenv("HUSHROOM_TOKEN");
         if (token == null) quit("A bot is started by the referee. Try: hushroom check --help");
         System.setOut(System.err);
-        System.setIn(InputStream.nullInputStream());
         try {
+            if (System.getenv("HUSHROOM_CONNECTED") != null) wire = new Wire();
+            else lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+            System.setIn(InputStream.nullInputStream());
             send(Map.of("type", "hello", "protocol", 1, "token", token));
-            for (String line; (line = input.readLine()) != null; ) {
-                Map<String, Object> message = (Map<String, Object>) Json.parse(line);
+            for (Map<String, Object> message; (message = (Map<String, Object>) receive()) != null; ) {
                 switch ((String) message.get("type")) {
                     case "start" -> start(message);
                     case "act" -> send(answer(message));
@@ -91,8 +92,15 @@ final class Session {
         }
     }
 
+    private Object receive() throws IOException {
+        if (wire != null) return wire.receive();
+        String line = lines.readLine();
+        return line == null ? null : Json.parse(line);
+    }
+
     private void send(Map<String, Object> message) throws IOException {
-        output.write(Json.write(message).concat("\n").getBytes(StandardCharsets.UTF_8));
+        if (wire != null) wire.send(message);
+        else output.write(Json.write(message).concat("\n").getBytes(StandardCharsets.UTF_8));
     }
 
     /** Prints the stack for the bot's author, and returns one line for the referee. */
