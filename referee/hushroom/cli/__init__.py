@@ -1,6 +1,7 @@
 """The command line. `app.py` lists the commands, and each has a module of its own."""
 
 import errno
+import gc
 import io
 import os
 import signal
@@ -11,6 +12,7 @@ from hushroom.errors import HushroomError
 from hushroom.text import printable
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # loading the libraries makes many, and no garbage
 
 
 def main() -> None:
@@ -18,12 +20,15 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     sys.stdout, sys.stderr = _unbreakable(sys.stdout), _unbreakable(sys.stderr)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy spins a thread on every core
     try:
         from hushroom.cli.app import app  # here, so that Ctrl-C is handled while it loads
 
         try:
             app(prog_name="hushroom")
         finally:
+            gc.freeze()  # so that exiting does not search all of memory for garbage
             sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)

@@ -60,8 +60,22 @@ class _Command(TyperCommand):
 
 
 class _Group(TyperGroup):
-    def get_params(self, ctx: Any) -> list[Any]:
-        return _with_bare_switches(super().get_params(ctx))
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        """In plain text, since loading Typer's boxes takes twice as long as all the rest."""
+        self.format_usage(ctx, formatter)
+        self.format_help_text(ctx, formatter)
+        panels = {
+            panel: [(name, summary) for name, (_, summary) in commands.items()]
+            for panel, commands in _PANELS.items()
+        }
+        options = [
+            (", ".join(each.opts), getattr(each, "help", "")) for each in self.get_params(ctx)
+        ]
+        for panel, rows in (panels | {"Options": options}).items():
+            with formatter.section(panel):
+                formatter.write_dl([(name.ljust(10), summary) for name, summary in rows])
+        typer.echo(formatter.getvalue(), nl=False)  # as the boxes are: Typer prints nothing more
+        formatter.buffer.clear()
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, listed, rest = super().resolve_command(ctx, args)
@@ -73,11 +87,10 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for panel, commands in _PANELS.items():
-    for name, (_, summary) in commands.items():
-        app.command(name, help=summary, rich_help_panel=panel)(lambda: None)
+for name in COMMANDS:
+    app.command(name)(lambda: None)
 
 
 def _print_version(wanted: bool) -> None:

@@ -5,13 +5,13 @@ import os
 import shutil
 import sys
 
-import psutil
-
 RUN_VARIABLE = "HUSHROOM_RUN"
 """Marks what one command started outside a sandbox. A sandbox dies with its parent."""
 
 
 def end_marked_processes(mark: str) -> None:
+    import psutil  # here, since a janitor of sandboxes has no use for it
+
     for _ in range(20):  # again, for those that forked meanwhile
         marked = False
         for process in psutil.process_iter():
@@ -36,5 +36,6 @@ def remove_folder(folder: str) -> None:
 
 if __name__ == "__main__":
     sys.stdin.buffer.read()
-    end_marked_processes(sys.argv[1])
+    if sys.argv[2] == "unsandboxed":
+        end_marked_processes(sys.argv[1])
     remove_folder(sys.argv[1])

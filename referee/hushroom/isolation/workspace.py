@@ -41,7 +41,7 @@ def open_workspace(mode: SandboxMode, private: Iterable[Path] = ()) -> Iterator[
     sandboxed = will_sandbox(mode)
     root = Path(tempfile.mkdtemp(prefix="hushroom-", dir=choose_temporary().folder)).resolve()
     with subprocess.Popen(
-        [sys.executable, "-P", janitor.__file__, str(root)],
+        [sys.executable, "-P", janitor.__file__, str(root), "" if sandboxed else "unsandboxed"],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
