@@ -44,7 +44,7 @@ def grade(tmp_path_factory):
         store.begin("competition", "escape", "seed", {})
         broken = Team("broken", source="owls_999_901_bot.py", exclusion="It crashed.")
         store.set_field([*map(Team, RANKS), broken], {}, [], [])
-    rows = [Standing(team, rank) for team, rank in RANKS.items()]
+    rows = [Standing(team, rank, games_needed=40) for team, rank in RANKS.items()]
     tables = [DivisionTable(StoredDivision("all", "All", {}, True, []), rows)]
 
     def run(book, members=IN_CANVAS, roster=None, column="Project 1", complete=True, **points):
@@ -205,6 +205,7 @@ def test_names_that_differ_only_in_a_vowel_sign_are_two_names(grade):
 def test_the_scale_can_be_set_and_an_excuse_stands(grade):
     filled, said = grade(CANVAS.format("9.00", "EX", 3, "", 4), first=9, last=5.126, excluded=1)
     assert filled.decode() == CANVAS.format(9, "EX", 5.13, 1, 4)
+    assert "All: Too few games" in said
     assert "replaced:\n  Lee, Kim (103) on line 6 had 3\n\nExcused" in said
 
 

@@ -13,6 +13,7 @@ from hushroom.commands.terminal import Grid, Line
 from hushroom.errors import InputError
 from hushroom.results.overall import overall
 from hushroom.results.reader import Results, open_results
+from hushroom.results.remarks import warnings
 from hushroom.results.standings import standings
 from hushroom.submissions.downloads import canvas
 from hushroom.submissions.submission import Member
@@ -84,7 +85,7 @@ class Grading:
             if number_in(before) not in (None, number_in(book.grade_of(student)))
         ]
         for title, items in {
-            "Divisions with too few games to rank, which do not count": self._unranked,
+            "The standings warn": self._warnings,
             "Matched by name alone, so check them": dict.fromkeys(matching.by_name),
             "Grades that were replaced": changed,
             "Excused or not assigned, and left so": self._kept,
@@ -114,10 +115,11 @@ class Grading:
             self._entrants = [team.team for team in results.teams() if team.role == "entrant"]
         if not self._overall.rows:
             raise InputError(f"{file} ranks nobody. `hushroom standings` shows what it holds.")
-        self._unranked = [
-            table.division.title
+        self._warnings = [
+            f"{table.division.title}: {warning}"
             for table in tables
-            if table.division.ranked and not any(row.rank for row in table.rows)
+            if table.division in self._overall.divisions
+            for warning in warnings(table.rows)
         ]
 
 
