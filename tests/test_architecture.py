@@ -44,7 +44,7 @@ def test_imports_run_one_way(package):
 def test_only_play_in_one_process_imports_the_sdk():
     files = (ROOT / "referee/hushroom").rglob("*.py")
     importers = [path.name for path in files if any("_sdk" in name for name in imported(path))]
-    assert importers == ["in_process.py"]
+    assert sorted(importers) == ["episodes.py", "in_process.py"]
 
 
 def test_the_tests_and_the_scripts_do_not_import_each_other():

@@ -8,16 +8,27 @@ from hushroom.errors import HushroomError, InputError
 if TYPE_CHECKING:
     from hushroom.commands.compare.comparison import compare
     from hushroom.commands.compete.command import compete
+    from hushroom.commands.environment.command import environment
     from hushroom.commands.play import play
     from hushroom.commands.standings import open_results
     from hushroom.commands.tune.command import tune
 
-__all__ = ["HushroomError", "InputError", "compare", "compete", "open_results", "play", "tune"]
+__all__ = [
+    "HushroomError",
+    "InputError",
+    "compare",
+    "compete",
+    "environment",
+    "open_results",
+    "play",
+    "tune",
+]
 
 # Loaded on first use, since every worker imports this package and needs none of them.
 _HOMES = {
     "compare": "compare.comparison",
     "compete": "compete.command",
+    "environment": "environment.command",
     "open_results": "standings",
     "play": "play",
     "tune": "tune.command",

@@ -3,10 +3,12 @@
 import copy
 import json
 import random
+from unittest import mock
 
 import jsonschema
 import pytest
 
+from hushroom import environment
 from hushroom.games.chance import Chance
 from hushroom.games.escape.rules import Numbering, Room
 from hushroom.games.guess_my_hand.rules import DECK, CardTable
@@ -108,7 +110,25 @@ def sent_to(seat, name, state, steps):
     return copy.deepcopy(sent)
 
 
-def leaks(name, rounds):
+def observed_by(seat, name, state, steps):
+    """In an environment: all that the agent is given on its turns, and what it sees between."""
+    settings = state._lineup.options if name == "escape" else {}
+    env, agent, seen = environment(name, **settings), f"player_{seat}", []
+    with mock.patch.object(find_game(name), "begin", return_value=copy.deepcopy(state)):
+        env.reset()
+    moves = [step[each] for step in steps for each in sorted(step)]
+    parts = [part for move in moves for part in (move if type(move) is list else [move])]
+    between = [env.observe(agent)["observation"].tobytes()]
+    for part in parts:
+        if env.agent_selection == agent:
+            observation, *rest = env.last()
+            seen.append([each.tobytes() for each in observation.values()] + rest)
+        env.step(DECK.index(part) if part in DECK else part - 1)
+        between.append(env.observe(agent)["observation"].tobytes())
+    return seen, [*dict.fromkeys(between)], env.infos[agent], env.terminations[agent]
+
+
+def leaks(name, rounds, shown=sent_to):
     rng = random.Random(2)
     for _ in range(rounds):
         state, lineup = begin(name, rng)
@@ -116,7 +136,7 @@ def leaks(name, rounds):
         steps = steps[: rng.choice([len(steps), rng.randint(0, len(steps))])]
         seat = rng.randrange(len(lineup.sides))
         twin, twin_steps, twin_seat = KITS[name][1](state, lineup, steps, seat, rng)
-        if sent_to(seat, name, state, steps) != sent_to(twin_seat, name, twin, twin_steps):
+        if shown(seat, name, state, steps) != shown(twin_seat, name, twin, twin_steps):
             return True
     return False
 
@@ -139,6 +159,24 @@ def test_the_leak_test_finds_a_planted_leak(name, rules, secret, monkeypatch):
     honest = rules.act_view
     monkeypatch.setattr(rules, "act_view", lambda s, seat: honest(s, seat) | {"x": secret(s, seat)})
     assert leaks(name, rounds=20)
+
+
+@every_game
+def test_it_leaves_its_observations_and_rewards_in_an_environment_unchanged_too(name):
+    assert not leaks(name, rounds=40, shown=observed_by)
+
+
+@pytest.mark.parametrize(
+    ("name", "rules", "secret"),
+    [
+        ("escape", Room, lambda room, seat: {"others": [s + 1 for s in room._crowd_of[seat]]}),
+        ("guess-my-hand", CardTable, lambda table, seat: {"correct": table._correct[seat - 2]}),
+    ],
+)
+def test_the_leak_test_finds_a_leak_in_an_environment(name, rules, secret, monkeypatch):
+    honest = rules.act_view
+    monkeypatch.setattr(rules, "act_view", lambda s, seat: honest(s, seat) | secret(s, seat))
+    assert leaks(name, rounds=20, shown=observed_by)
 
 
 @every_game

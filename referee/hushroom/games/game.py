@@ -68,6 +68,10 @@ class Game(ABC):
             )
         return Lineup(tuple(teams), self.sides, dict(settings))
 
+    def open_lineup(self, settings: Mapping[str, Any], *, mixed: bool) -> Lineup:
+        """Seats for an environment, where anybody may sit anywhere: if `mixed`, bots as well."""
+        return self.lineup([f"side {side}" for side in sorted(set(self.sides))], settings)
+
     def labels(self, lineup: Lineup) -> dict[str, Any]:
         """Extra keys for the rows of standings that this lineup's games go into."""
         return {}

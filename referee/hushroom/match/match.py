@@ -176,6 +176,11 @@ def play(match: Match, seats: Mapping[int, Seat]) -> Iterator[Step]:
 
     The caller may leave the game unfinished, or end it there with `State.stop`.
     """
+    return filter(None, play_with_pauses(match, seats))
+
+
+def play_with_pauses(match: Match, seats: Mapping[int, Seat]) -> Iterator[Step | None]:
+    """It also yields None once a step's seats are asked, so that the caller can answer for them."""
     for index, seat in seats.items():
         seat.tell(match.start(index, seat.next_id, clocked=seat.clocked))
     state = match.state
@@ -184,6 +189,7 @@ def play(match: Match, seats: Mapping[int, Seat]) -> Iterator[Step]:
         for index in asked:
             request = match.request(index)
             seats[index].ask(request, request["time_ms"])
+        yield None
         step = match.rule({index: seats[index].answer() for index in asked})
         for index, fault in step.faults.items():
             seats[index].tell(match.notice_of(fault))

@@ -1,6 +1,6 @@
 """Python bots as objects in the referee's own process: no isolation, no limits and no clock.
 
-Nothing else in the referee imports the SDK or a bot.
+Nothing else in the referee imports a bot.
 """
 
 import random
@@ -122,6 +122,8 @@ class _Generators:
         self._states: dict[object, tuple[Any, Any]] = {}
 
     def lend_to(self, holder: object) -> None:
+        if holder is self.holder:
+            return
         numpy = sys.modules.get("numpy.random")
         self._states[self.holder] = random.getstate(), numpy and numpy.get_state(legacy=False)
         self.holder = holder
@@ -164,6 +166,6 @@ class _ObjectSeat:
         return Answer(move)
 
     def _handle(self, message: Message) -> Message | None:
-        if self._generators and self._generators.holder is not self:
+        if self._generators:
             self._generators.lend_to(self)
         return self._session.handle(copy_of(message))

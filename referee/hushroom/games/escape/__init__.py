@@ -80,6 +80,13 @@ class Escape(Game):
             )
         return room(teams, players, mode, settings)
 
+    def open_lineup(self, settings: Mapping[str, Any], *, mixed: bool) -> Lineup:
+        if settings["players"] is None:
+            raise InputError("Escape needs the size of the room. Add, for example, players=5.")
+        mode = settings["mode"] or ("independent" if mixed else "coordinated")
+        seats = range(settings["players"] if mode == "independent" else 1)
+        return self.lineup([*map(self.seat_name, seats)], {**settings, "mode": mode})
+
     def labels(self, lineup: Lineup) -> dict[str, Any]:
         return {key: lineup.options[key] for key in ("mode", "players")}
 

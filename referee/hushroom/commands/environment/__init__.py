@@ -1,0 +1,1 @@
+"""`hushroom.environment`: a match that a learner plays one action at a time."""
