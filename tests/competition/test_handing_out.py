@@ -7,13 +7,17 @@ import json
 import shutil
 import zipfile
 
+import pandas
 import pytest
 
+from hushroom.errors import InputError
+from hushroom.results.rows import write_rows
 from hushroom.text import cell, printable
 from tests.competition.classes import make_class
 from tests.support import hushroom, hushroom_json
 
 COMPETE = ("compete", "in", "--game", "guess-my-hand", "--games", 2, "--out", "r.hushroom")
+RELEASED_COLUMNS = "game division deal outcome side team score faults counted current"
 HOSTILE = "\x1b[2J[red]=1"
 
 
@@ -39,20 +43,66 @@ def exported(folder, *flags):
     )
 
 
-def test_every_export_tells_the_same_story(finished):
-    games = exported(finished, "--games")
+def test_every_export_tells_the_same_story(folder):
+    games = exported(folder, "--games")
     ours = [int(row["score"]) for row in games if row["team"] == "ours"]
-    (standing,) = [row for row in exported(finished) if row["team"] == "ours"]
+    (standing,) = [row for row in exported(folder) if row["team"] == "ours"]
     assert float(standing["mean"]) == sum(ours) / 4 and standing["faults"] == "8"
-    as_json = hushroom_json("export", finished / "r.hushroom", "--games")["games"]
+    as_json = hushroom_json("export", folder / "r.hushroom", "--games")["games"]
     assert [{key: str(value) for key, value in row.items()} for row in as_json] == games
-    assert exported(finished, "--course")[0] == {
+    assert exported(folder, "--course")[0] == {
         "P1 [NS]": "ours",
         "P2 [EW]": "theirs",
         "Score P1": games[0]["score"],
         "Score P2": games[1]["score"],
         "Seed": "1",
     }
+
+
+def test_the_class_gets_each_decision_as_its_seat_saw_it_and_no_secret(folder):
+    texts = [hushroom("export", "r.hushroom", f, cwd=folder).stdout for f in ("--moves", "--games")]
+    moves, games = (pandas.read_csv(io.StringIO(text)) for text in texts)
+    totals = moves.groupby(["game", "side"]).agg({"ask": "count", "ms": "sum", "fault": "count"})
+    expected = games[["decisions", "total_ms", "faults"]]
+    assert totals.to_numpy() == pytest.approx(expected.to_numpy())
+    assert set(games.move_time) == {1} and set(games.game_time) == {60}
+    assert games.groupby("team").version.nunique().tolist() == [1, 1]
+    assert games.version.nunique() == 2
+
+    sent = hushroom_json("replay", folder / "r.hushroom", 3, "--seat", "W")["messages"]
+    start, *acts = (each for each in sent if each["type"] in ("start", "act"))
+    own = moves.query("game == 3 and seat == 3")
+    assert [*map(json.loads, own.saw_exposed)] == [act["exposed"] for act in acts]
+    assert [*zip(own.turn, own.ask, strict=True)] == [(act["turn"], act["ask"]) for act in acts]
+    assert json.loads(own.saw_hand.iloc[-1]) == start["hand"]
+    assert set(own.query("ask == 'expose'").move) < set(start["hand"])
+
+    make_class(folder / "in", late="pass")
+    assert "`export --moves`" in hushroom(*COMPETE, cwd=folder, status=2).stderr
+    seed = hushroom_json("reveal", folder / "r.hushroom")["seed"]
+    for secret in (seed, str(start["seed"]), "PRIVATE", "[red]"):
+        assert secret not in "".join(texts)
+
+
+def test_a_rooms_rows_have_its_settings_and_are_the_same_as_json(tmp_path):
+    flags = "--players", 3, "--games", 2, "--seed", 1, "--in-process", "--out", tmp_path / "r"
+    played = hushroom_json("play", "escape", "random", *flags)
+    moves = hushroom_json("export", tmp_path / "r", "--moves")["moves"]
+    assert len(moves) == played["decisions"]
+    for earlier, row in zip(moves, moves[3:], strict=False):
+        assert row["saw_held"] == (earlier["move"] if row["turn"] > 1 else None)
+    table = pandas.read_csv(io.StringIO(hushroom("export", tmp_path / "r", "--moves").stdout))
+    assert [*map(json.loads, table.saw_others)] == [row["saw_others"] for row in moves]
+    first, _ = hushroom_json("export", tmp_path / "r", "--games")["games"]
+    assert [*first][:10] == RELEASED_COLUMNS.split()
+    assert (first["players"], first["mode"], first["version"]) == (3, "coordinated", "in-process")
+
+
+def test_a_key_that_a_game_seldom_sends_is_never_dropped_from_a_csv():
+    write_rows(iter([{"a": 1}, {"b": [2]}]), text := io.StringIO())
+    assert text.getvalue() == "a,b\n1,\n,[2]\n"
+    with pytest.raises(InputError, match="Add --json"):
+        write_rows(iter([{"a": 1}] * 1000 + [{"b": 2}]), text)
 
 
 def test_a_replay_is_whole_or_as_one_seat_saw_it(finished):

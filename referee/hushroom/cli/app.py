@@ -25,7 +25,7 @@ _PANELS = {
     "Running a class": {
         "compete": ("compete", "Run a class competition. Run it again to resume, or to add teams."),
         "standings": ("results", "Print the standings, even while the competition runs."),
-        "export": ("results", "Print standings or games as CSV or JSON, or fill in a gradebook."),
+        "export": ("results", "Print standings, games or moves, or fill in a gradebook."),
         "audit": ("audit", "Rescore every game, and look for partners who communicated."),
         "appeal": ("results", "Pack one team's own faults, logs and games into a zip for it."),
         "reveal": ("results", "Print the secret seed, and close the file to further games."),

@@ -22,6 +22,7 @@ from hushroom.errors import InputError
 from hushroom.results import export as exports
 from hushroom.results.appeal import find_team, pack_appeal
 from hushroom.results.reader import open_results
+from hushroom.results.rows import game_rows, move_rows, write_rows, write_rows_json
 
 
 def standings(file: ResultsFile, as_json: AsJson = False) -> None:
@@ -35,9 +36,10 @@ def _grading(metavar: str, help: str) -> Any:
 def export(
     file: ResultsFile,
     games: Annotated[bool, typer.Option("--games", help="A row for each team and game.")] = False,
+    moves: Annotated[bool, typer.Option("--moves", help="A row for each decision.")] = False,
     course: Annotated[bool, typer.Option("--course", help="The course's own CSV.")] = False,
     superseded: Annotated[
-        bool, typer.Option("--superseded", help="With --games, also those that no longer count.")
+        bool, typer.Option("--superseded", help="Also the games that no longer count.")
     ] = False,
     out: Annotated[Path | None, typer.Option(help="Write to this file.")] = None,
     as_json: AsJson = False,
@@ -58,7 +60,7 @@ def export(
 ) -> None:
     points = {"first": first_points, "last": last_points, "excluded": excluded_points}
     if gradebook:
-        if games or course or superseded or as_json:
+        if games or moves or course or superseded or as_json:
             raise InputError(
                 "--gradebook prints a gradebook. Leave out the flags of other exports."
             )
@@ -71,23 +73,35 @@ def export(
         raise InputError(
             "A column, a roster and points need a gradebook. Add --gradebook BOOK.csv."
         )
-    if course and (games or as_json):
-        raise InputError("--course is a CSV of games already. Leave out --games and --json.")
-    if superseded and not games:
+    if games + moves + course > 1:
+        raise InputError("--games, --moves and --course are different tables. Give only one.")
+    if course and as_json:
+        raise InputError("--course is a CSV of games already. Leave out --json.")
+    if games or moves:
+        _hand_out(file, "games" if games else "moves", out, superseded=superseded, as_json=as_json)
+        return
+    if superseded:
         raise InputError("Standings never include superseded games. Add --games to list them.")
     with open_results(file) as results, replacing(out) if out else nullcontext(sys.stdout) as sink:
         if course:
             exports.write_course_file(results, sink)
-        elif games and as_json:
-            exports.write_games_json(
-                results, exports.game_rows(results, superseded=superseded), sink
-            )
-        elif games:
-            exports.write_games(exports.game_rows(results, superseded=superseded), sink)
         elif as_json:
             print(json.dumps(tables.Standings(results, head_to_head=False).to_dict()), file=sink)
         else:
             exports.write_standings(results, sink)
+
+
+def _hand_out(file: Path, table: str, out: Path | None, *, superseded: bool, as_json: bool) -> None:
+    with open_results(file) as results:
+        game, read = results.game.name, game_rows if table == "games" else move_rows
+    with replacing(out) if out else nullcontext(sys.stdout) as sink:
+        note_deals_shown(file, f"export --{table}")
+        with open_results(file) as results:
+            rows = read(results, superseded=superseded)
+            if as_json:
+                write_rows_json(game, table, rows, sink)
+            else:
+                write_rows(rows, sink)
 
 
 def _refuse_to_lose(gradebook: Path, roster: Path | None, out: Path | None) -> None:

@@ -11,9 +11,10 @@ from hushroom.commands.terminal import Grid, Line
 from hushroom.match.record import EXTERNAL
 from hushroom.results import reader, remarks
 from hushroom.results import standings as tables
-from hushroom.results.export import exclusion_json, game_rows
+from hushroom.results.export import exclusion_json
 from hushroom.results.overall import overall
 from hushroom.results.reader import Results, Team
+from hushroom.results.rows import game_rows
 from hushroom.results.standings import DivisionTable
 from hushroom.text import counted, number, one_line
 from hushroom_protocol import FAULT_KINDS

@@ -1,20 +1,18 @@
-"""Results as rows, for gradebooks and notebooks."""
+"""Standings and the course's file as CSV, and the parts of other output."""
 
 import csv
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import IO, Any
 
 from hushroom.errors import InputError
 from hushroom.match.record import Fault
-from hushroom.results.counting import left_out
 from hushroom.results.overall import overall
 from hushroom.results.reader import Results, Team
 from hushroom.results.standings import standing_rows, standings
 from hushroom.text import cell
 
-Row = Mapping[str, Any]
 _STANDING_COLUMNS = ("division", "rank", "team", "mean", "low", "high", "games", "faults")
 
 
@@ -49,33 +47,6 @@ def write_standings(results: Results, file: IO[str]) -> None:
         for row in rows
     )
     write_csv(file, columns, ([row.get(column) for column in columns] for row in flat))
-
-
-def game_rows(results: Results, *, superseded: bool = False) -> Iterator[Row]:
-    """One for each team in each game."""
-    query = """
-        SELECT game, division, deal, outcome, side, team, score, faults, counted, current
-        FROM games JOIN batches ON batches.id = batch JOIN sides ON game = games.id
-        WHERE current OR ? ORDER BY game, side
-    """
-    cursor = results.connection.execute(query, (superseded,))
-    columns = [column[0] for column in cursor.description]
-    unfair = set(left_out(results))
-    for row in (dict(zip(columns, values, strict=True)) for values in cursor):
-        yield row | {"counted": 0} if (row["game"], row["team"]) in unfair else row
-
-
-def write_games(rows: Iterator[Row], file: IO[str]) -> None:
-    if first := next(rows, None):
-        write_csv(file, first, (row.values() for row in chain([first], rows)))
-
-
-def write_games_json(results: Results, rows: Iterable[Row], file: IO[str]) -> None:
-    """A row at a time, so that a large file needs no more memory than a small one."""
-    file.write(f'{{"game": {json.dumps(results.game.name)}, "games": [')
-    for index, row in enumerate(rows):
-        file.write(("," if index else "") + "\n" + json.dumps(row))
-    file.write("\n]}\n")
 
 
 def write_course_file(results: Results, file: IO[str]) -> None:
