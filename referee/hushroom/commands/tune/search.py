@@ -13,12 +13,12 @@ from typing import Any
 
 import optuna
 from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
-from scipy.stats import wilcoxon
+from scipy.stats import qmc, wilcoxon
 
 from hushroom.submissions.parameters import Parameter, Value
 
 _FIRST_STAGE = 10
-_RANDOM_TRIALS = 8
+_SPREAD_TRIALS = 8
 _CHANCE_TO_DROP = 0.05
 
 
@@ -48,9 +48,13 @@ class Search:
         self._sign = 1 if lower_is_better else -1
         self._space = {each.name: _distribution(each) for each in parameters}
         logging.getLogger("optuna.storages").setLevel(logging.WARNING)  # it announces each study
-        sampler = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=seed)
+        sampler = optuna.samplers.TPESampler(n_startup_trials=_SPREAD_TRIALS, seed=seed)
         self._study = optuna.create_study(sampler=sampler)
         self._study.enqueue_trial({each.name: _coded(each) for each in parameters})
+        # Plain chance can leave half of a range untried.
+        for shares in qmc.LatinHypercube(len(parameters), seed=seed).random(_SPREAD_TRIALS - 1):
+            both = zip(parameters, map(float, shares), strict=True)
+            self._study.enqueue_trial({each.name: _along(each, share) for each, share in both})
 
     @property
     def best(self) -> Trial:
@@ -114,6 +118,14 @@ def _distribution(parameter: Parameter) -> Any:
         return CategoricalDistribution(range(len(parameter.choices)))
     kind: Any = IntDistribution if isinstance(parameter.default, int) else FloatDistribution
     return kind(parameter.low, parameter.high, log=parameter.log)
+
+
+def _along(parameter: Parameter, share: float) -> Value:
+    if parameter.choices:
+        return int(share * len(parameter.choices))
+    low, high = parameter.low or 0, parameter.high or 0
+    value = low * (high / low) ** share if parameter.log else low + share * (high - low)
+    return round(value) if isinstance(parameter.default, int) else float(value)
 
 
 def _coded(parameter: Parameter) -> Value:
