@@ -4,8 +4,10 @@ import base64
 import gzip
 import json
 import os
+import re
 import shutil
 import signal
+import subprocess
 import time
 
 import psutil
@@ -18,7 +20,7 @@ from hushroom.isolation.workspace import open_workspace
 from hushroom.report.replays import replay_data
 from hushroom.results.reader import open_results
 from tests.live.watching import Socket, fetch, watching
-from tests.support import hushroom, hushroom_json, is_alive, wait_until, write
+from tests.support import HUSHROOM, hushroom, hushroom_json, is_alive, wait_until, write
 
 BOT = """
     from hushroom_sdk import EscapeBot
@@ -151,7 +153,7 @@ def test_a_pause_is_charged_to_no_bot_and_nothing_is_left(tmp_path, first, sandb
         socket = Socket(command.address)
         socket.next("position", "message")
         wait_until(lambda: len(stopped_bots(command)) >= 2)
-        time.sleep(1.5)
+        time.sleep(1)
         socket.send("play", game=1, position=2)
         for number in (1, 2):
             socket.send("move", game=1, id=number, move=number)
@@ -179,6 +181,14 @@ def test_a_class_is_told_from_one_bots_folder(tmp_path):
         "mixed": ({"a/bot.toml": 'run = "python x.py"', "b.py": bot, "c.py": "("}, ["a", "b", "c"]),
         "nested": ({"a/bot.py": bot, "b/bot.py": bot, "README.md": ""}, ["a", "b"]),
         "helped": ({"mine.py": bot, "helper.py": helper, "lib/more.py": helper}, ["helped"]),
+        "packed": ({"mine.py": bot, "weights.zip": ""}, ["packed"]),
+        "moodle": (
+            {
+                "Ann_1_assignsubmission_file/a.py": bot,
+                "Bob_2_assignsubmission_file/b.py": helper,
+            },
+            ["Ann", "Bob"],
+        ),
         "drafts": ({"bot.py": bot, "older.py": bot}, ["drafts"]),
     }
     with open_workspace("off") as workspace:
@@ -189,6 +199,32 @@ def test_a_class_is_told_from_one_bots_folder(tmp_path):
             assert (offer.names[: len(teams)], offer.has_class) == (teams, len(teams) > 1), name
         archive = shutil.make_archive(tmp_path / "all", "zip", tmp_path / "nested")
         assert Offer(find_game("escape"), workspace, [archive]).names[:2] == ["a", "b"]
+
+
+def test_it_opens_the_first_link_and_prints_one_for_each_person(tmp_path):
+    browser = write(tmp_path / "browser", f'#!/bin/sh\necho "$1" > {tmp_path}/opened')
+    browser.chmod(0o755)
+    command = [*HUSHROOM, "watch", "escape", "human", "--players", "2"]
+    environment = os.environ | {"BROWSER": str(browser)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        try:
+            host, first, second = (
+                re.search(r"http\S+", process.stdout.readline())[0] for _ in range(3)
+            )
+            opened = tmp_path / "opened"
+            assert wait_until(lambda: opened.exists() and opened.read_text()) == f"{host}\n"
+            assert host == first != second
+            guest = Socket(second)
+            guest.send("deal", sides=[["random", False]])  # only the host may
+            assert guest.next("game")["person"] == 1
+            for socket in (guest, Socket(first)):
+                while socket.next("message")["message"]["type"] != "act":
+                    pass
+                socket.send("move", game=1, id=1, move=1)
+            guest.ending()
+            assert {each["number"] for each in guest.of_kind("game")} == {1}
+        finally:
+            process.terminate()
 
 
 @pytest.mark.parametrize(

@@ -93,3 +93,12 @@ def everything_in(site):
             packed = re.findall(r'"(H4sI[^"]+)"', text)
             unpacked = (gzip.decompress(base64.b64decode(each)).decode() for each in packed)
             yield "\n".join([str(file.relative_to(site)), text, *unpacked])
+
+
+def install_toy_game(folder):
+    """Returns the variables with which a command finds it."""
+    write(folder / "toy-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: toy\nVersion: 1\n")
+    entry = "[hushroom.games]\nnearest = toy_game:Nearest\n"
+    write(folder / "toy-1.dist-info/entry_points.txt", entry)
+    write(folder / "toy_game.py", (SAMPLES / "toy_game.py").read_text())
+    return {"PYTHONPATH": str(folder)}

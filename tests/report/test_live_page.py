@@ -1,6 +1,5 @@
 """Live games in a real browser."""
 
-import shutil
 from itertools import cycle
 
 import pytest
@@ -8,8 +7,8 @@ import pytest
 from hushroom.results.reader import open_results
 from tests.live.watching import watching
 from tests.report.browsing import attributes, settle, texts
-from tests.report.classroom import MARKUP
-from tests.support import SAMPLES, write
+from tests.report.classroom import MARKUP, install_toy_game
+from tests.support import write
 
 TALKER = f"""
     from hushroom_sdk import EscapeBot
@@ -139,11 +138,8 @@ def test_two_teams_are_chosen_and_stepped_and_then_a_person_joins(page, hands, t
 
 
 def test_a_game_with_no_viewer_takes_typed_moves_from_each_link(page, tmp_path):
-    write(tmp_path / "toy-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: toy\nVersion: 1\n")
-    entry = "[hushroom.games]\nnearest = toy_game:Nearest\n"
-    write(tmp_path / "toy-1.dist-info/entry_points.txt", entry)
-    shutil.copy(SAMPLES / "toy_game.py", tmp_path)
-    with watching("nearest", "human", "human", env={"PYTHONPATH": str(tmp_path)}) as command:
+    environment = install_toy_game(tmp_path)
+    with watching("nearest", "human", "human", env=environment) as command:
         for link, move in zip(reversed(command.links), "37", strict=True):
             page.goto(link)
             page.fill("#answer input", "eleven")

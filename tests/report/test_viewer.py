@@ -1,7 +1,5 @@
 """The replay viewer in a real browser."""
 
-import shutil
-
 import pytest
 
 from hushroom.match.replay import Replay
@@ -18,7 +16,7 @@ from tests.report.browsing import (
     visit,
     watch,
 )
-from tests.report.classroom import MARKUP, QUITTER, RUDE, TIDY, find_game, heard
+from tests.report.classroom import MARKUP, QUITTER, RUDE, TIDY, find_game, heard, install_toy_game
 from tests.support import SAMPLES, hushroom, write
 
 
@@ -188,14 +186,10 @@ def test_a_room_of_1000_fits_the_screen_and_says_where_it_is_cut(page, tmp_path)
 
 
 def test_a_game_with_no_viewer_gets_standings_and_a_plain_replay(page, tmp_path):
-    write(tmp_path / "toy-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: toy\nVersion: 1\n")
-    entry = "[hushroom.games]\nnearest = toy_game:Nearest\n"
-    write(tmp_path / "toy-1.dist-info/entry_points.txt", entry)
-    for sample in ("toy_game.py", "plain_bot.py"):
-        shutil.copy(SAMPLES / sample, tmp_path)
+    environment = install_toy_game(tmp_path)
     source = (SAMPLES / "plain_bot.py").read_text().replace("self.choose(message)", "7")
     bot = write(tmp_path / "bots/seven.py", source)
-    place = {"env": {"PYTHONPATH": str(tmp_path)}, "cwd": tmp_path}
+    place = {"env": environment, "cwd": tmp_path}
     hushroom("play", "nearest", bot, bot, "--sandbox", "off", "--out", "toy.hushroom", **place)
     hushroom("report", "toy.hushroom", "--out", "site", **place)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,11 +68,11 @@ class Offer:
 
     def _take(self, given: str) -> Side | None:
         """None for a class, whose teams are only offered."""
-        person = given.startswith(_WITH) and not Path(given).exists()
+        person = given.startswith(_WITH) and given != _WITH and not Path(given).exists()
         bot = given.removeprefix(_WITH) if person else given
         if bot in self._own_names:
             return Side(bot, person)
-        if not person and (submissions := self._class_in(Path(bot))):
+        if bot and not person and (submissions := self._class_in(Path(bot))):
             self.has_class = True
             for each in submissions:
                 self._add(each.team, partial(each.snapshot, self._game, self._workspace))
@@ -89,31 +90,27 @@ class Offer:
 
     def _class_in(self, path: Path) -> list[Submission]:
         """Its teams, if it holds several bots, or several things and is no bot itself."""
-        if any((path / name).exists() for name in (FILE_NAME, "bot.py", "main.py")):
-            return []
         with suppress(InputError):
-            if path.is_dir():
-                submissions = find_submissions(path, self._game).submissions
-                bots = filter(_holds_a_bot, submissions)
-                if len(submissions) > 1 and (_several(bots) or not self._is_a_bot(path)):
-                    return submissions
-            elif path.is_file() and reading.is_archive(path) and not self._is_a_bot(path):
-                return self._class_in(unpack_class(path, self._workspace.root).folder)
+            if path.is_file() and reading.is_archive(path):
+                path = unpack_class(path, self._workspace.root).folder
+            if not any((path / name).exists() for name in (FILE_NAME, "bot.py", "main.py")):
+                teams = find_submissions(path, self._game).submissions
+                several = len([*islice(filter(self._is_surely_a_bot, teams), 2)]) == 2
+                if several or (len(teams) > 1 and not self._can_be_read(path)):
+                    return teams
         return []
 
-    def _is_a_bot(self, path: Path) -> bool:
+    def _is_surely_a_bot(self, submission: Submission) -> bool:
+        """Any script can be read as a bot, even if it is only another's helper."""
+        path = Path(submission.bot)
+        if submission.members or reading.is_archive(path):
+            return bool(submission.members) or self._can_be_read(path)
+        with suppress(Unusable, OSError):
+            paths = reading.list_folder(path) if path.is_dir() else {path.name: path}
+            return bool(bots_among(reading.read_files(paths)))
+        return False
+
+    def _can_be_read(self, path: Path) -> bool:
         with suppress(Unusable):
             return bool(snapshot_of(path, self._game, self._workspace))
         return False
-
-
-def _several(found: "filter[Submission]") -> bool:
-    return bool(next(found, None) and next(found, None))
-
-
-def _holds_a_bot(submission: Submission) -> bool:
-    path = Path(submission.bot)
-    with suppress(Unusable, OSError):
-        paths = reading.list_folder(path) if path.is_dir() else {path.name: path}
-        return reading.is_archive(path) or bool(bots_among(reading.read_files(paths)))
-    return False

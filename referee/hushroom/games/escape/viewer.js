@@ -21,13 +21,13 @@
       items.map(([kind, text]) => el("span", {}, el(`i.handle.${kind}`), text)),
     );
 
-  /** A big room gives each handle one small square, and its number only in the tooltip. */
+  /** A big room gives each handle one small square, and its number only if it can be grabbed. */
   function wall(size, describe) {
     const small = size > MOST_WITH_NAMES;
     const cells = handles(size).map((handle) => {
       const { kind, title, content, brief, barred, click, grab } = describe(handle, small);
       const inside = small
-        ? brief
+        ? brief || (grab && el("small", {}, handle))
         : [el("b", {}, handle, barred && el("span", {}, BARRED)), el("div", {}, content)];
       const facts = { "data-handle": handle, title: `Handle ${handle}: ${title}` };
       return grab

@@ -4,6 +4,7 @@
 Hushroom.feed = (player, pictures) => {
   const { el } = Hushroom;
   const OUTPUT_SHOWN = 300;
+  const RESULT_MS = 2500; // how long a result stands before playing runs on
   const byId = (id) => document.getElementById(id);
   const socket = new WebSocket(`ws://${location.host}/${location.pathname.split("/")[1]}/socket`);
   const send = (order) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(order));
@@ -50,7 +51,10 @@ Hushroom.feed = (player, pictures) => {
         asked = position;
       },
       playedOut() {
-        if ((runningOn = this.more)) setup.dealAgain();
+        setTimeout(() => {
+          runningOn = this.more && game === this;
+          if (runningOn) setup.dealAgain();
+        }, RESULT_MS);
       },
       drawn(shown) {
         drawOutput(shown);

@@ -168,6 +168,8 @@ Hushroom.player = (pictures) => {
   function close() {
     setPlaying(false);
     game = null;
+    byId("slider").value = 0;
+    byId("position").textContent = "";
     Object.assign(byId("stage"), { inert: true, ariaBusy: true });
   }
 

@@ -14,11 +14,11 @@ Hushroom.stage = (pictures, { watch, released }) => {
 
   /** What tells an element from the others, and stays the same from one drawing to the next. */
   function byIdentity(box) {
-    const found = new Map();
+    const [found, namesakes] = [new Map(), new Map()];
     for (const element of box.querySelectorAll(STATEFUL)) {
-      let name = `${element.tagName} ${element.ariaLabel ?? element.title}`;
-      while (found.has(name)) name += "+";
-      found.set(name, element);
+      const name = `${element.tagName} ${element.ariaLabel ?? element.title}`;
+      namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
+      found.set(`${namesakes.get(name)} ${name}`, element);
     }
     return found;
   }
