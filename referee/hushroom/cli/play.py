@@ -10,7 +10,7 @@ import typer
 
 from hushroom.cli.options import BOT_HELP, AsJson, with_flags
 from hushroom.commands.compare import comparison
-from hushroom.commands.play import PlayOptions
+from hushroom.commands.play import KeepOptions
 from hushroom.commands.play import play as play_games
 from hushroom.commands.result import show
 from hushroom.commands.settings import Flags
@@ -21,7 +21,7 @@ _WITH_HELP = "A bot that each one plays with, in place of meeting only the other
 _Company = Annotated[list[str] | None, typer.Option("--with", metavar="BOT", help=_WITH_HELP)]
 
 
-@with_flags(PlayOptions, lambda game: game.play_settings)
+@with_flags(KeepOptions, lambda game: game.play_settings)
 def play(
     game: Annotated[str, typer.Argument(metavar="GAME", help="The game to play.")],
     bots: Annotated[

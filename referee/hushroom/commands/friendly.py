@@ -14,6 +14,7 @@ from hushroom.errors import InputError
 from hushroom.games import Division, Game, Lineup
 from hushroom.games.settings import setting
 from hushroom.isolation.capacity import workers_that_fit
+from hushroom.isolation.written import Keeping
 from hushroom.match.match import Setup
 from hushroom.results.reader import Team
 from hushroom.results.store import BatchPlan, Store, open_store
@@ -86,7 +87,9 @@ class Friendly:
         self.store.begin(kind, self.game.name, options.seed_or_new(), kept)
         self.observer.status(self.game.title)
 
-    def play(self, plans: Iterable[BatchPlan], *, echo: bool = False) -> Iterator[Finished]:
+    def play(
+        self, plans: Iterable[BatchPlan], *, echo: bool = False, keeping: Keeping | None = None
+    ) -> Iterator[Finished]:
         store, conditions = self.store, self.settings.conditions
         archives = {each.hash: each.archive for each in self.snapshots.values()}
         store.set_field(self.teams.values(), archives, self.divisions)
@@ -94,7 +97,8 @@ class Friendly:
 
         def job(plan: BatchPlan) -> Batch:
             setup = Setup(self.game.name, plan.lineup, store.seed, conditions)
-            return Batch(setup, [self.players[t] for t in plan.lineup.teams], plan.deals, echo=echo)
+            players = [self.players[team] for team in plan.lineup.teams]
+            return Batch(setup, players, plan.deals, echo=echo, keeping=keeping)
 
         return play_and_store(plans, job, self.pool, store, self.observer)
 

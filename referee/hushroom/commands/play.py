@@ -1,12 +1,13 @@
 """`play`: some games between bots that the user names."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any, NamedTuple
 
 from hushroom.commands.friendly import FriendlyOptions, open_friendly
+from hushroom.commands.keeping import account_of, keeping_in
 from hushroom.commands.named_bots import NamedBot, is_external, team_names
 from hushroom.commands.result import Blocks, Result
 from hushroom.commands.settings import Flags, read_flags
@@ -34,6 +35,11 @@ class PlayOptions(FriendlyOptions):
     )
     quiet: bool = setting(False, "don't show what bots print, nor their faults as they happen")
     verbose: bool = setting(False, "show all of those, however many there are")
+
+
+@dataclass(frozen=True)
+class KeepOptions(PlayOptions):
+    keep: str | None = setting(None, "save the files that each seat wrote in this new folder")
 
 
 class GameResult(NamedTuple):
@@ -81,7 +87,7 @@ def external_of(bots: Sequence[NamedBot], options: PlayOptions, flags: Flags) ->
 def play(game: str, bots: NamedBot | Sequence[NamedBot], **flags: Any) -> PlayResult:
     """Play some games, with one bot for each side. The keywords are `hushroom play`'s flags."""
     rules, bots = find_game(game), [bots] if isinstance(bots, str | PathLike | type) else [*bots]
-    settings = read_flags(flags, PlayOptions, rules.play_settings)
+    settings = read_flags(flags, KeepOptions, rules.play_settings)
     options, lineup = settings.options, rules.lineup(team_names(bots), settings.of_game)
     by_hand, external = any(map(is_external, bots)), external_of(bots, options, flags)
     # A bot that was launched by hand plays every game, and nobody wants to launch it twice.
@@ -89,15 +95,19 @@ def play(game: str, bots: NamedBot | Sequence[NamedBot], **flags: Any) -> PlayRe
     tables = -(-options.games // size)
     games, decisions = list[GameResult](), 0
     seconds: dict[Hashable, float] = defaultdict(float)
+    keeping, files = keeping_in(options.keep, in_process=options.in_process), Counter[str]()
     with open_friendly(rules, bots, [lineup], settings, external, tables, options.verbose) as run:
         run.begin()
         run.observer.expect(options.games)
         plans = batches_of(run.divisions[0], run.teams, options.games, size)
-        for played in run.play(plans, echo=not options.quiet):
+        for played in run.play(plans, echo=not options.quiet, keeping=keeping):
+            files.update(played.files)
             seconds[played.worker] += played.play_seconds
             decisions += sum(each.decisions for each in played.games)
             games += (GameResult(g.deal, g.outcome, g.scores, g.faults) for g in played.games)
         run.store.note(complete=True)
+        if account := account_of(files, options.keep):
+            run.observer.note(account)
         table = Standings(run.store, head_to_head=False)
         facts = rules.name, run.store.seed, table.isolation, table.clock, decisions
         timing = max(seconds.values())

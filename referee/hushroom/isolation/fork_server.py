@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from hushroom.isolation import disk
-from hushroom.isolation.launch import Child, kill_all, spawn
+from hushroom.isolation.launch import Child, kill_all, open_folders_in, spawn
 
 _CREDENTIALS = struct.Struct("iII")
 _PATIENCE_SECONDS = 60
@@ -119,6 +119,9 @@ class ForkedChild(Child):
             return sum(map(disk.used_by_file_system, self._scratch)) - self._used_at_first
         except OSError:
             return 0
+
+    def open_folders(self) -> dict[str, int]:
+        return {} if self._gone else open_folders_in(Path(f"/proc/{self.pid}/root"))
 
     def kill(self, descendants: Sequence[int]) -> None:
         if not self._gone:

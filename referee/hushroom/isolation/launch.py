@@ -21,6 +21,8 @@ from hushroom_protocol import ENDPOINT_VARIABLE, TOKEN_VARIABLE
 
 STACK_BYTES = 8 * MEGABYTE
 USER = "bot"
+OWN, TEMPORARY = "bot", "tmp"
+"""The names of the two folders that a seat may write in."""
 _PR_SET_CHILD_SUBREAPER = 36
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 
@@ -99,6 +101,10 @@ class Child(ABC):
         """The bytes that a seat has written, in its temporary folder and in its own."""
 
     @abstractmethod
+    def open_folders(self) -> dict[str, int]:
+        """Before it is killed: descriptors of OWN and TEMPORARY, of use until it is closed."""
+
+    @abstractmethod
     def kill(self, descendants: Sequence[int]) -> None:
         """End it and its group. `descendants` must have been listed just now."""
 
@@ -143,6 +149,14 @@ class Isolation(ABC):
         self, program: Program, scratch_bytes: int, network_files: Sequence[Path] | None
     ) -> Child:
         """Start a build or an install in the folder itself. With `network_files`, it is online."""
+
+
+def open_folders_in(root: Path) -> dict[str, int]:
+    folders = {}
+    for name in (OWN, TEMPORARY):
+        with contextlib.suppress(OSError):
+            folders[name] = os.open(root / name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+    return folders
 
 
 def seat_variables(conditions: Conditions, socket: Path, token: str) -> dict[str, str]:

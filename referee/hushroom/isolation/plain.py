@@ -11,12 +11,15 @@ from pathlib import Path
 from hushroom.isolation import disk
 from hushroom.isolation.janitor import RUN_VARIABLE, remove_folder
 from hushroom.isolation.launch import (
+    OWN,
+    TEMPORARY,
     USER,
     Child,
     Isolation,
     Program,
     SpawnedChild,
     become_a_parent,
+    open_folders_in,
     seat_variables,
     spawn,
 )
@@ -33,9 +36,9 @@ class Plain(Isolation):
         self, program: Program, conditions: Conditions, socket: Path, token: str
     ) -> Child:
         own = Path(tempfile.mkdtemp(dir=self.root))
-        for file, place in disk.mirror(program.folder, own / "bot"):
+        for file, place in disk.mirror(program.folder, own / OWN):
             shutil.copy2(file, place)
-        return self._start(program, own, own / "bot", seat_variables(conditions, socket, token))
+        return self._start(program, own, own / OWN, seat_variables(conditions, socket, token))
 
     def start_step(
         self, program: Program, scratch_bytes: int, network_files: Sequence[Path] | None
@@ -45,7 +48,7 @@ class Plain(Isolation):
     def _start(
         self, program: Program, own: Path, folder: Path, variables: Mapping[str, str]
     ) -> Child:
-        (scratch := own / "tmp").mkdir()
+        (scratch := own / TEMPORARY).mkdir()
         used = disk.used_by_folder(own)
         environment = {
             "USER": USER,  # for a container whose user has no name
@@ -71,6 +74,9 @@ class _PlainChild(SpawnedChild):
 
     def scratch_used(self) -> int:
         return disk.used_by_folder(self._own) - self._used_at_first
+
+    def open_folders(self) -> dict[str, int]:
+        return open_folders_in(self._own)
 
     def close(self) -> None:
         super().close()

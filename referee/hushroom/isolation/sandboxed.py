@@ -124,7 +124,7 @@ class _SandboxedChild(SpawnedChild):
     def __init__(self, process: "subprocess.Popen[bytes]", used_at_first: int) -> None:
         super().__init__(process)
         self._used_at_first = used_at_first
-        self._descriptors: list[int] = []
+        self._descriptors: dict[str, int] = {}
 
     def status(self) -> int | None:
         status = super().status()  # bubblewrap reports a signal as a shell does
@@ -135,13 +135,16 @@ class _SandboxedChild(SpawnedChild):
             for pid in pids[1:]:
                 with contextlib.suppress(OSError):
                     # Held open, so that a bot that dies of a full scratch space is told so.
-                    self._descriptors.append(os.open(f"/proc/{pid}/root{folder}", os.O_PATH))
+                    self._descriptors[folder.name] = os.open(f"/proc/{pid}/root{folder}", os.O_PATH)
                     break
 
     def scratch_used(self) -> int:
-        return sum(map(disk.used_by_file_system, self._descriptors)) - self._used_at_first
+        return sum(map(disk.used_by_file_system, self._descriptors.values())) - self._used_at_first
+
+    def open_folders(self) -> dict[str, int]:
+        return {name: os.dup(descriptor) for name, descriptor in self._descriptors.items()}
 
     def close(self) -> None:
         super().close()
-        for descriptor in self._descriptors:
+        for descriptor in self._descriptors.values():
             os.close(descriptor)

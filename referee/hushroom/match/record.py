@@ -88,6 +88,8 @@ class Played(NamedTuple):
     isolation: str
     clock: str
     play_seconds: float
+    files: dict[str, int] | None = None
+    """What became of the files that its seats wrote, where anybody looked."""
 
 
 def side_scores(lineup: Lineup, scores: Sequence[float | None]) -> dict[str, float | None]:

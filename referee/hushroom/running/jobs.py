@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from hushroom.isolation.written import Keeping
 from hushroom.match.conditions import Conditions
 from hushroom.match.match import Match, Setup, Step, play
 from hushroom.match.record import GameRecord, Played
@@ -51,11 +52,13 @@ class Batch:
     fresh_processes: bool = False
     strikes: Strikes = field(default_factory=lambda: Strikes(0))
     echo: bool = False
+    keeping: Keeping | None = None
 
     def seating(self) -> Seating:
         sides = self.setup.lineup.sides
         labels = [*map(self.setup.label, range(len(sides)))]
-        return Seating(self.setup.conditions, [self.players[s] for s in sides], labels, self.echo)
+        players = [self.players[side] for side in sides]
+        return Seating(self.setup.conditions, players, labels, self.echo, self.keeping)
 
     def run(self, worker: Worker) -> Played:
         lineup, strikes = self.setup.lineup, self.strikes.copy()
@@ -77,7 +80,7 @@ class Batch:
                 if now > news_due:
                     worker.tell("games", "", str(len(games)))
                     news_due = now + _NEWS_SECONDS
-        return Played(games, table.logs, table.isolation, table.clock, seconds)
+        return Played(games, table.logs, table.isolation, table.clock, seconds, {**table.files})
 
     def _narrate(self, match: Match, steps: Iterator[Step], tell: Tell) -> None:
         news_due = time.perf_counter() + 2 * _NEWS_SECONDS

@@ -22,6 +22,7 @@ class Finished(NamedTuple):
     worker: Hashable = None
     play_seconds: float = 0.0
     """Nothing for a batch that an earlier run played."""
+    files: dict[str, int] | None = None
 
 
 def play_and_store(
@@ -41,7 +42,7 @@ def play_and_store(
     upcoming = _numbered(plans, store)
     uncounted: deque[BatchPlan] = deque()
     playing: dict[Hashable, tuple[BatchPlan, int]] = {}
-    played_by: dict[str, tuple[Hashable, float]] = {}
+    played_by: dict[str, tuple[Hashable, float, dict[str, int] | None]] = {}
 
     def submit(plan: BatchPlan, first_number: int) -> None:
         playing[plan.key] = plan, first_number
@@ -65,7 +66,7 @@ def play_and_store(
             key, played, worker = pool.next_done()
             plan, first_number = playing.pop(key)
             store.add(plan, played, first_number)
-            played_by[plan.key] = worker, played.play_seconds
+            played_by[plan.key] = worker, played.play_seconds, played.files
             observer.finished(key, len(played.games))
         else:
             return

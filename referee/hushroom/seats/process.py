@@ -3,6 +3,7 @@
 import errno
 import os
 import secrets
+from contextlib import ExitStack
 
 from hushroom.isolation.clock import FairClock, WallClock
 from hushroom.isolation.launch import Child, Program
@@ -10,6 +11,7 @@ from hushroom.isolation.limits import Limits
 from hushroom.isolation.output import Log
 from hushroom.isolation.tree import LinuxTree, ProcessTree, Survey, can_measure_waiting
 from hushroom.isolation.workspace import Workspace
+from hushroom.isolation.written import Keeper
 from hushroom.match.seat import Answer, Failure
 from hushroom.seats.table import for_player
 from hushroom.seats.watch import Watch
@@ -22,12 +24,15 @@ _UNRUNNABLE = (errno.ENOENT, errno.EACCES, errno.ENOEXEC)
 
 
 class ProcessSeat(WiredSeat):
-    def __init__(self, watch: Watch, workspace: Workspace, program: Program, log: Log) -> None:
+    def __init__(
+        self, watch: Watch, workspace: Workspace, program: Program, log: Log, keeper: Keeper | None
+    ) -> None:
         token, conditions = secrets.token_hex(16), watch.conditions
         # The name is random so that it says nothing about the seat's place at the table.
         link = Link(workspace.root / secrets.token_hex(8), watch.poller, self._read_inbox)
         super().__init__(watch, token, link)
         self._program, self._log = program, log
+        self._keeper, self._on_close = keeper, ExitStack()
         self._hung_up_at: int | None = None
         self._child: Child | None = None
         try:
@@ -86,6 +91,10 @@ class ProcessSeat(WiredSeat):
     def output(self) -> str:
         return self._log.text()
 
+    def close(self) -> None:
+        with self._on_close:
+            super().close()
+
     def _greeted(self) -> None:
         assert self._child is not None
         self._tree.survey()
@@ -120,11 +129,15 @@ class ProcessSeat(WiredSeat):
         running = not child.ending()
         if running:
             self._tree.survey()
+        if self._keeper:  # which copies only after the game, while no other seat's clock runs
+            self._on_close.callback(child.close)
+            self._on_close.callback(self._keeper.collect, child.open_folders())
         child.kill(self._tree.pids if running else ())
         while self._read_output():
             pass
         self._watch.poller.forget(child.output.fileno())
-        child.close()
+        if not self._keeper:
+            child.close()
         self._log.close()
         self._child, self._clock = None, WallClock(None)
 

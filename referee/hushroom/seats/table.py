@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, Literal, Protocol, Self
 
+from hushroom.isolation.written import Keeping
 from hushroom.match.conditions import Conditions
 from hushroom.match.record import SeatLog
 from hushroom.match.seat import Seat
@@ -41,6 +43,8 @@ class Seating:
     labels: Sequence[str] = ()
     echo: bool = False
     """Whether the user is shown what the bots print."""
+    keeping: Keeping | None = None
+    """Without it, nobody looks at what the bots wrote."""
 
 
 class Table(ABC):
@@ -48,6 +52,8 @@ class Table(ABC):
     clock: str
     logs: Sequence[SeatLog] = ()
     """Of the seats that have left."""
+    files: Mapping[str, int] = MappingProxyType({})
+    """What became of the files that those wrote."""
 
     def __enter__(self) -> Self:
         return self

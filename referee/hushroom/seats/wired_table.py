@@ -3,6 +3,7 @@
 import os
 import random
 import signal
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -14,6 +15,8 @@ from hushroom.isolation.output import Log
 from hushroom.isolation.placement import Placement
 from hushroom.isolation.tree import can_measure_waiting
 from hushroom.isolation.workspace import Workspace
+from hushroom.isolation.written import Keeper
+from hushroom.match.conditions import MEGABYTE
 from hushroom.match.record import SeatLog
 from hushroom.seats.external import External, ExternalSeat
 from hushroom.seats.process import ProcessSeat
@@ -36,6 +39,7 @@ class WiredTable(Table):
         self.isolation = workspace.isolation.name if all_launched else "process"
         self.clock = "fair" if all_launched and can_measure_waiting() else "wall"
         self.logs: list[SeatLog] = []
+        self.files: Counter[str] = Counter()
         self._workspace, self._placement, self._tell = workspace, placement, tell
         self._seating = seating
         self._seats: dict[int, WiredSeat] = {}
@@ -101,7 +105,14 @@ class WiredTable(Table):
         assert isinstance(player, Program)
         cap = min(_LOG_BYTES, _ALL_LOGS_BYTES // len(seating.players))
         echo = partial(self._tell, "output", label) if seating.echo else None
-        return ProcessSeat(self._watch, self._workspace, player, Log(cap, echo))
+        keeper = self._keeper(index, player)
+        return ProcessSeat(self._watch, self._workspace, player, Log(cap, echo), keeper)
+
+    def _keeper(self, index: int, program: Program) -> Keeper | None:
+        if (keeping := self._seating.keeping) is None:
+            return None
+        place = keeping.folder and keeping.folder / f"deal-{self._first_deals[index]}-seat-{index}"
+        return Keeper(program, place, self._seating.conditions.scratch_mb * MEGABYTE, self.files)
 
     def _dismiss(self, indexes: Sequence[int]) -> None:
         """Say goodbye, give the bots a moment to exit, and keep what they printed."""
