@@ -2,8 +2,7 @@ import random
 
 import pytest
 
-from hushroom.text import cell, one_line, printable
-from hushroom.userfiles import decode_text
+from hushroom.text import cell, decode_text, one_line, printable
 
 
 def test_names_that_differ_by_what_cannot_be_seen_look_different():

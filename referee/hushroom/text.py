@@ -19,6 +19,25 @@ _INVISIBLE = r"""(?x)
 # Two spaces or more at the start are an indent.
 _UNSEEN_SPACE = r"^ (?! )| $|\t|[^\P{Zs} \u3000]|^\u3000|\u3000$"
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # for a file without a byte-order mark
+_EMPTY_FILES = {"\ufeff".encode(f"utf-{n}") for n in ("8", "16-le", "16-be", "32-le", "32-be")}
+
+
+def decode_text(data: bytes) -> str:
+    text, _ = text_and_encoding(data)
+    return re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+
+
+def text_and_encoding(data: bytes) -> tuple[str, str]:
+    """Encoding the text again gives the same bytes, less their byte-order mark."""
+    if data in _EMPTY_FILES:
+        return "", "utf-8"
+    if data.isascii():  # nearly every file is, and the library is slow to load
+        return data.decode(), "utf-8"
+    from bs4 import UnicodeDammit
+
+    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    return str(decoded.unicode_markup), str(decoded.original_encoding)
 
 
 def one_line(text: str) -> str:

@@ -8,35 +8,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import GenericAlias, NoneType
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import BeforeValidator, Field, FiniteFloat, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, Field, FiniteFloat, InstanceOf, TypeAdapter, ValidationError
 
 from hushroom.errors import InputError
-from hushroom.games import Setting
-from hushroom.text import match_spelling
+from hushroom.games import File, Setting
+from hushroom.text import decode_text, match_spelling
 
 _WORD_PROCESSOR = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
 _AMOUNT_OF_TIME = r"(\d+(?:\.\d+)?)(hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s)"
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
-_ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # for a file without a byte-order mark
-_EMPTY_FILES = {"\ufeff".encode(f"utf-{n}") for n in ("8", "16-le", "16-be", "32-le", "32-be")}
-
-
-def decode_text(data: bytes) -> str:
-    text, _ = text_and_encoding(data)
-    return re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-
-
-def text_and_encoding(data: bytes) -> tuple[str, str]:
-    """Encoding the text again gives the same bytes, less their byte-order mark."""
-    if data in _EMPTY_FILES:
-        return "", "utf-8"
-    if data.isascii():  # nearly every file is, and the library is slow to load
-        return data.decode(), "utf-8"
-    from bs4 import UnicodeDammit
-
-    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
-    return str(decoded.unicode_markup), str(decoded.original_encoding)
 
 
 def parse_toml(data: bytes, name: str) -> dict[str, Any]:
@@ -88,6 +69,24 @@ def check_settings(
     return values
 
 
+def is_file_setting(setting: Setting) -> bool:
+    return setting.type in (File, File | None)
+
+
+def with_files(
+    values: Mapping[str, Any], settings: Sequence[Setting], place: Callable[[str], str]
+) -> dict[str, Any]:
+    """Checked values, with each path that stands for a file read. A team's own are never read."""
+    found = dict(values)
+    for name in (each.name for each in settings if is_file_setting(each)):
+        if isinstance(path := values[name], str):
+            try:
+                found[name] = File.read(path)
+            except InputError as error:
+                raise InputError(f"{place(name)}: {error}") from None
+    return found
+
+
 def setting_name(key: str) -> str:
     """A key may be spelled as its flag is. Python's `for_` is `for` everywhere else."""
     name = key.strip().lower().replace("-", "_")
@@ -111,6 +110,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 
 
 def _checked_type(setting: Setting) -> Any:
+    if is_file_setting(setting):
+        return InstanceOf[File] | str
     kind = setting.type
     if len(either := get_args(kind)) == 2 and either[1] is NoneType:  # None is only its default
         kind = either[0]

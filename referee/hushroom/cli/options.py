@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_origin
 
 import typer
 
-from hushroom.games import Game, Setting
+from hushroom.games import File, Game, Setting
 from hushroom.games.registry import installed_games
 from hushroom.games.settings import flag, settings_of
 from hushroom.match.conditions import Conditions
@@ -19,7 +19,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 ResultsFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="A results file, from `compete` or `play --out`.")
 ]
-_METAVARS = {int: "N", int | None: "N", float: "X"}
+_METAVARS = {int: "N", int | None: "N", float: "X", File: "FILE", File | None: "FILE"}
 SEAT_HELP = "A seat's number, from 0, or its name."
 BOT_HELP = "A bundled bot, a .py file, an executable, a folder or a zip, with any @NAME=VALUE."
 

@@ -13,7 +13,7 @@ from hushroom.games.settings import flag, setting, settings_of
 from hushroom.isolation.capacity import default_workers
 from hushroom.isolation.workspace import SandboxMode
 from hushroom.match.conditions import Conditions
-from hushroom.userfiles import check_settings
+from hushroom.userfiles import check_settings, with_files
 
 Options = TypeVar("Options", covariant=True)
 Flags = Mapping[str, Any]
@@ -67,4 +67,4 @@ def read_flags(
     checked = check_settings(given, known, flag)
     values = checked | {k: v for k, v in (underneath or {}).items() if k not in given}
     own, conditions, games = ({each.name: values[each.name] for each in group} for group in groups)
-    return Settings(options(**own), Conditions(**conditions), games)
+    return Settings(options(**own), Conditions(**conditions), with_files(games, of_game, flag))

@@ -2,6 +2,7 @@
 
 from hushroom.errors import InputError
 from hushroom.games.chance import Chance
+from hushroom.games.files import File
 from hushroom.games.game import Game
 from hushroom.games.lineups import Case, Division, Entrant, Lineup
 from hushroom.games.settings import Setting
@@ -12,6 +13,7 @@ __all__ = [
     "Chance",
     "Division",
     "Entrant",
+    "File",
     "Game",
     "InputError",
     "Lineup",

@@ -10,6 +10,7 @@ from hushroom.games.chance import Chance
 from hushroom.games.course import CourseInterface
 from hushroom.games.lineups import Case, Division, Entrant, Lineup
 from hushroom.games.presentation import Presentation
+from hushroom.games.rosters import Roster, Rosters
 from hushroom.games.settings import Setting
 from hushroom.games.state import State
 from hushroom.text import counted
@@ -22,6 +23,13 @@ class Game(ABC):
     title: ClassVar[str]
     sides: ClassVar[tuple[int, ...]] = (0, 1)
     """For each seat, the side that it plays for."""
+    rosters: ClassVar[tuple[Roster, ...]] = ("tables",)
+    """A competition's divisions. At `tables`, every side has another team. A team has all the
+    sides if it plays `alone`, every other one in `pairs`, and each in turn among the `house`.
+    `together` gives every team a side, so to list it is to say that any number of sides will do.
+    Where a team has several sides, the lineup makes them one."""
+    house_bot: ClassVar[str] = "random"
+    """The bundled bot of the roster `house`."""
     lower_is_better: ClassVar[bool] = False
     counted_outcomes: ClassVar[tuple[str, ...]] = ()
     """Outcomes that get a column of their own in the standings."""
@@ -61,10 +69,13 @@ class Game(ABC):
     def lineup(self, teams: Sequence[str], settings: Mapping[str, Any]) -> Lineup:
         """Seat these teams for `play`. The settings are the `play_settings`, checked."""
         needed = len(set(self.sides))
+        if teams and len(teams) != needed and "together" in self.rosters:
+            sides = tuple(range(len(teams))) * self.sides.count(0)
+            return Lineup(tuple(teams), sides, dict(settings))
         if len(teams) != needed:
             raise InputError(
-                f"{self.title} takes {needed} bots, one for each side, but got {len(teams)}. "
-                "The bundled bot `random` can fill a side."
+                f"{self.title} takes {counted(needed, 'bot')}, one for each side, but got "
+                f"{len(teams)}.{' The bundled bot `random` can fill a side.' * (needed > 1)}"
             )
         return Lineup(tuple(teams), self.sides, dict(settings))
 
@@ -78,10 +89,8 @@ class Game(ABC):
 
     def divisions(self, entrants: Sequence[Entrant], settings: Mapping[str, Any]) -> list[Division]:
         """Plan a competition. The settings are the `competition_settings`, checked."""
-        options = {setting.name: setting.default for setting in self.play_settings} | {**settings}
-        seatings = permutations([entrant.team for entrant in entrants], len(set(self.sides)))
-        lineups = tuple(self.lineup(teams, options) for teams in seatings)
-        return [Division(self.name, self.title, lineups)]
+        rosters, teams = Rosters(self, settings, self.house_bot), [each.team for each in entrants]
+        return [rosters.division(roster, teams) for roster in self.rosters]
 
     def check_cases(self, entrant: Entrant) -> list[Case]:
         """What `check` plays, cheapest first: by default, one lineup of each division."""

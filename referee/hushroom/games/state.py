@@ -58,6 +58,10 @@ class State(ABC):
     def outcome(self) -> Outcome:
         """The result of a game that is over."""
 
+    def seat_measures(self, seat: int) -> Mapping[str, float]:
+        """Named numbers about a game that is over. They are shown beside the score, unranked."""
+        return {}
+
     def stop(self) -> None:  # noqa: B027
         """End a game that could go on for very long, scored as it stands. Only an audit asks."""
 

@@ -9,7 +9,7 @@ from hushroom.games.chance import deal_chance, seat_seed
 from hushroom.games.registry import find_game
 from hushroom.games.state import advance
 from hushroom.match.conditions import Allowance, Conditions
-from hushroom.match.record import Fault, GameRecord, Loss, Recorder, Thinking
+from hushroom.match.record import Fault, GameRecord, Loss, Recorder, Thinking, measures_of
 from hushroom.match.seat import Answer, Failure, Seat
 from hushroom.text import sentence
 from hushroom_protocol import Message, Move, messages
@@ -153,6 +153,7 @@ class Match:
             self._first_ids,
             [Thinking(*side) for side in self._thinking],
             *self._recorder.packed(),
+            measures_of(self.state, len(self._sides)),
         )
 
     def _penalise(self, seat: int, failure: Failure, answer: Answer) -> tuple[Any, Fault]:

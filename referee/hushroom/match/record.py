@@ -4,13 +4,13 @@ import math
 import sys
 import zlib
 from array import array
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import msgpack
 
-from hushroom.games import Lineup
+from hushroom.games import Lineup, State
 
 LONGEST_TIME_US = 2**32 - 1
 # They stand for the hash of a bot whose code the referee never held.
@@ -55,6 +55,8 @@ class GameRecord:
     """For each side."""
     packed_moves: bytes
     packed_times: bytes
+    measures: Mapping[str, Sequence[float | None]] = field(default_factory=dict)
+    """By name, with one for each seat."""
 
     @property
     def decisions(self) -> int:
@@ -102,6 +104,16 @@ def side_scores(lineup: Lineup, scores: Sequence[float | None]) -> dict[str, flo
         team: math.fsum(own) / len(own) if own else None
         for team, own in zip(lineup.teams, of_side, strict=True)
     }
+
+
+def measures_of(state: State, seats: int) -> dict[str, list[float | None]]:
+    """Of a game that is over. A seat may lack one, and one that is not finite is left out."""
+    found: dict[str, list[float | None]] = {}
+    for seat in range(seats):
+        for name, value in state.seat_measures(seat).items():
+            if value is not None and math.isfinite(value):
+                found.setdefault(str(name), [None] * seats)[seat] = float(value)
+    return found
 
 
 class Recorder:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from hushroom.games.files import shown
 from hushroom.games.settings import settings_of
 from hushroom.match.conditions import Conditions
 from hushroom.report.names import Names
@@ -64,6 +65,7 @@ def settings(results: Results) -> Iterator[tuple[str, str, str]]:
 
 
 def _written(value: Any) -> str:
+    value = shown(value)
     if isinstance(value, list):
         return ", ".join(map(_written, value)) or "none"
     if isinstance(value, bool):

@@ -6,12 +6,13 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hushroom.errors import InputError
-from hushroom.games import Game, Lineup
+from hushroom.games import File, Game, Lineup
+from hushroom.games.files import STORED_AS, reference, shown
 from hushroom.games.registry import find_game
 from hushroom.match.conditions import Conditions
 from hushroom.match.match import Setup
@@ -27,6 +28,8 @@ from hushroom.match.record import (
 )
 from hushroom.match.replay import Recording
 from hushroom.results.database import connect_to_read
+
+FILE_PREFIX = "file-"
 
 
 class Team(NamedTuple):
@@ -80,6 +83,7 @@ class Results:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
         self.batch = lru_cache(maxsize=64)(self._batch)
+        self._file = lru_cache(maxsize=16)(self._read_file)
 
     def meta(self, key: str, default: Any = None) -> Any:
         row = self.connection.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
@@ -113,14 +117,16 @@ class Results:
 
     def divisions(self) -> list[StoredDivision]:
         query = "SELECT name, title, labels, ranked, quarantined FROM divisions ORDER BY position"
+        read = partial(json.loads, object_hook=shown)
         return [
-            StoredDivision(name, title, json.loads(labels), bool(ranked), json.loads(quarantined))
+            StoredDivision(name, title, read(labels), bool(ranked), read(quarantined))
             for name, title, labels, ranked, quarantined in self.connection.execute(query)
         ]
 
     def bots(self) -> set[str]:
         """The hashes of all the code that it holds."""
-        return {bot for (bot,) in self.connection.execute("SELECT hash FROM bots")}
+        rows = self.connection.execute("SELECT hash FROM bots")
+        return {bot for (bot,) in rows if not bot.startswith(FILE_PREFIX)}
 
     def last_deal(self) -> int:
         return int(self.connection.execute("SELECT max(deal) FROM games").fetchone()[0] or 0)
@@ -174,6 +180,7 @@ class Results:
             [Thinking(*side) for side in execute(thinking, (game_id,))],
             steps,
             times,
+            seats.get("measures", {}),
         )
         return StoredGame(game_id, self.batch(batch), record)
 
@@ -239,9 +246,19 @@ class Results:
         current, division, *packed, isolation, clock = self.connection.execute(
             query, (batch_id,)
         ).fetchone()
-        teams, sides, options, bots = map(json.loads, packed)
+        teams, sides, options, bots = (json.loads(x, object_hook=self._revived) for x in packed)
         lineup = Lineup(tuple(teams), tuple(sides), options)
         return StoredBatch(batch_id, bool(current), division, lineup, bots, isolation, clock)
+
+    def _revived(self, value: dict[str, Any]) -> Any:
+        return self._file(value[STORED_AS], value["sha256"]) if STORED_AS in value else value
+
+    def _read_file(self, name: str, digest: str) -> File:
+        query = "SELECT archive FROM bots WHERE hash = ?"
+        row = self.connection.execute(query, (FILE_PREFIX + digest,)).fetchone()
+        if not row or reference(file := File(name, row[0]))["sha256"] != digest:
+            raise InputError(f"The results file is damaged: it lacks {name} as it was played.")
+        return file
 
     def _distinct(self, column: str) -> set[str]:
         query = f"SELECT DISTINCT {column} FROM batches WHERE current"

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from hushroom.errors import InputError
+from hushroom.games.files import shown
 from hushroom.match.replay import Replay
 from hushroom.results.export import write_csv
 from hushroom.results.reader import Results
@@ -34,7 +35,7 @@ def game_rows(results: Results, *, superseded: bool = False) -> Iterator[Row]:
         batch, row = results.batch(batch_id), dict(zip(columns, values, strict=True))
         row["version"] = batch.bots[row["side"]][:_VERSION_LENGTH]
         for name, value in (blank | {**batch.lineup.options} | conditions).items():
-            row[f"setting_{name}" if name in row else name] = value
+            row[f"setting_{name}" if name in row else name] = shown(value)
         yield row
 
 

@@ -2,6 +2,7 @@
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
+-- It also holds the files of settings, under 'file-' and their SHA-256.
 CREATE TABLE bots (hash TEXT PRIMARY KEY, archive BLOB NOT NULL);
 
 CREATE TABLE teams (

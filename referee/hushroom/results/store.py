@@ -11,11 +11,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hushroom.games import Division, Lineup
+from hushroom.games import Division, File, Lineup
 from hushroom.games.chance import commitment
+from hushroom.games.files import reference
 from hushroom.match.record import GameRecord, Played, side_scores
 from hushroom.results import database
-from hushroom.results.reader import Results, Team
+from hushroom.results.reader import FILE_PREFIX, Results, Team
 
 _MOST_GAMES = 2**62
 
@@ -65,9 +66,22 @@ class Store(Results):
         )
 
     def note(self, **facts: Any) -> None:
-        rows = [(key, json.dumps(value)) for key, value in facts.items()]
         with self.connection:
-            self.connection.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", rows)
+            self._note(**facts)
+
+    def _note(self, **facts: Any) -> None:
+        rows = [(key, self._json(value)) for key, value in facts.items()]
+        self.connection.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", rows)
+
+    def _json(self, value: Any) -> str:
+        """Any file in it is stored, once."""
+        return json.dumps(value, default=self._add_file)
+
+    def _add_file(self, file: File) -> dict[str, str]:
+        found = reference(file)
+        row = FILE_PREFIX + found["sha256"], file.data
+        self.connection.execute("INSERT OR IGNORE INTO bots VALUES (?, ?)", row)
+        return found
 
     def set_field(
         self,
@@ -87,7 +101,7 @@ class Store(Results):
             quarantined = dict(execute("SELECT name, quarantined FROM divisions"))
             execute("DELETE FROM divisions")
             for position, each in enumerate(divisions):
-                row = each.name, position, each.title, json.dumps(each.labels), not each.whole_field
+                row = each.name, position, each.title, self._json(each.labels), not each.whole_field
                 known = quarantined.get(each.name, "[]")
                 execute("INSERT INTO divisions VALUES (?, ?, ?, ?, ?, ?)", (*row, known))
             if keys is not None:
@@ -140,8 +154,10 @@ class Store(Results):
         """It replaces a batch with the same key. By default its games take the next numbers."""
         first_number = first_number or self.free_numbers().take(len(played.games))
         lineup = plan.lineup
-        packed = map(json.dumps, (lineup.teams, plan.bots, lineup.sides, lineup.options))
         with self.connection:
+            packed = map(self._json, (lineup.teams, plan.bots, lineup.sides, lineup.options))
+            if measures := {name for record in played.games for name in record.measures}:
+                self._note(measures=sorted({*measures, *self.meta("measures", ())}))
             query = "SELECT id FROM batches WHERE key = ?"
             replaced = self.connection.execute(query, (plan.key,)).fetchone()
             batch = replaced[0] if replaced else first_number  # so no order of ending shows
@@ -181,6 +197,7 @@ class Store(Results):
         row = game, batch, record.deal, record.outcome
         connection.execute("INSERT INTO games VALUES (?, ?, ?, ?)", row)
         seats = {key: getattr(record, key) for key in ("scores", "first_ids", "losses", "benched")}
+        seats |= {"measures": record.measures} if record.measures else {}
         connection.execute(
             "INSERT INTO moves VALUES (?, ?, ?, ?)",
             (

@@ -1,12 +1,12 @@
 """From a division to its batches. It is a pure function, so workers and restarts change nothing."""
 
 import hashlib
-import json
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
 from hushroom.games import Division
+from hushroom.games.files import settings_json
 from hushroom.games.settings import setting
 from hushroom.results.reader import Team
 from hushroom.results.store import BatchPlan
@@ -46,7 +46,7 @@ def batches_on(deals: range, division: Division, teams: Mapping[str, Team]) -> I
     for lineup in division.lineups:
         bots = [str(teams[team].bot) for team in lineup.teams]
         identity = [division.name, lineup.teams, bots, lineup.sides, lineup.options, [*deals]]
-        key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
+        key = hashlib.sha256(settings_json(identity, sort_keys=True).encode()).hexdigest()[:32]
         # A yardstick must not move anybody's grade.
         counted = [team for team in lineup.teams if teams[team].role == "yardstick"]
         counted = counted or [team for team in lineup.teams if teams[team].role == "entrant"]

@@ -29,7 +29,7 @@ from hushroom.submissions.files import Files, write_files
 from hushroom.submissions.outline import Outline
 from hushroom.submissions.step import run_step
 from hushroom.submissions.unusable import Unusable
-from hushroom.userfiles import decode_text
+from hushroom.text import decode_text
 
 _NAMES_OWN_FILES = re.compile(
     r"^\s*(-[rcef]|--(requirement|constraint|editable|find-links)|\.)|^[\w./-]+/|\.whl$"

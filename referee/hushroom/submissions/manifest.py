@@ -14,8 +14,8 @@ from hushroom.games.registry import find_game, game_names
 from hushroom.submissions import backslashes
 from hushroom.submissions.parameters import Parameter, read_parameters
 from hushroom.submissions.unusable import Unusable
-from hushroom.text import match_spelling
-from hushroom.userfiles import check_settings, decode_text, parse_toml, setting_name, suggestion
+from hushroom.text import decode_text, match_spelling
+from hushroom.userfiles import check_settings, parse_toml, setting_name, suggestion
 
 FILE_NAME = "bot.toml"
 # No program on the PATH has a no-break space in its name, so this one came from a web page.

@@ -10,7 +10,8 @@ from hushroom.errors import InputError
 from hushroom.isolation.runtime import OUR_PACKAGES, PROMISED_LIBRARIES
 from hushroom.submissions.files import Files
 from hushroom.submissions.outline import Outline
-from hushroom.userfiles import decode_text, parse_toml
+from hushroom.text import decode_text
+from hushroom.userfiles import parse_toml
 
 FILE_NAME = "requirements.txt"
 _OURS = re.compile(r"(-e\s.*(egg=|/))?hushroom([-_]sdk)?(?![\w-]).*", re.IGNORECASE)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hushroom.errors import InputError
 from hushroom.match.match import judge
-from hushroom.match.record import side_scores
+from hushroom.match.record import measures_of, side_scores
 from hushroom.match.replay import DoesNotFit, Replay
 from hushroom.results.queries import team_scores
 from hushroom.results.reader import Results, StoredGame, open_results
@@ -52,10 +52,12 @@ def _check_game(results: Results, game: StoredGame) -> Luck:
     replay, lineup = Replay(results.recording(game)), game.lineup
     luckiest = _check_moves(replay, game)
     outcome = replay.state.outcome()
+    measured, measures = game.record.measures, measures_of(replay.state, len(lineup.sides))
     for what, stored, rescored in (
         ("outcome", game.record.outcome, outcome.name),
         ("seats' scores", list(game.record.scores), list(outcome.scores)),
         ("teams' scores", team_scores(results, game.id), side_scores(lineup, outcome.scores)),
+        ("measures", measured, {name: measures.get(name) for name in measured}),
     ):
         if stored != rescored:
             raise DoesNotFit(f"the file has the {what} {stored}, but its moves give {rescored}")

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from hushroom.commands.compete.competition import Competition
 from hushroom.errors import InputError
+from hushroom.games.files import settings_json
 from hushroom.results.reader import Results, Team, open_results
 from hushroom.submissions.earlier import EarlierTeams
 
@@ -31,7 +32,7 @@ def refuse_other_settings(results: Results, competition: Competition, isolation:
     asked = {"game": competition.game.name, "isolation": isolation}
     if stored["game"] == asked["game"]:
         stored |= results.meta("settings")
-        asked |= json.loads(json.dumps(competition.fixed))
+        asked |= json.loads(settings_json(competition.fixed))
     differences = [
         f"{name.replace('isolation', 'isolation (--sandbox)')}: it has {stored[name]}, not {value}"
         for name, value in asked.items()

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from hushroom.errors import InputError
-from hushroom.userfiles import text_and_encoding
+from hushroom.text import text_and_encoding
 
 _MOST_MEGABYTES = 20
 _MOST_ROWS = 100_000

@@ -19,6 +19,7 @@ from hushroom.commands.tune.result import TuneResult
 from hushroom.commands.tune.writing import open_defaults
 from hushroom.errors import InputError
 from hushroom.games import Lineup
+from hushroom.games.files import settings_json
 from hushroom.games.registry import find_game
 from hushroom.games.settings import setting
 from hushroom.match.record import side_scores
@@ -81,7 +82,7 @@ def tune(
 
 def _unfinished_file(bots: Sequence[NamedBot], settings: object) -> str | None:
     """Where a search without --out waits for the same command."""
-    text = json.dumps([str(Path.cwd()), [*map(str, bots)], settings])
+    text = settings_json([str(Path.cwd()), [*map(str, bots)], settings])
     name, folder = hashlib.sha256(text.encode()).hexdigest()[:16], cache_folder()
     return str(folder / "tune" / f"{name}.hushroom") if folder else None
 
@@ -90,7 +91,7 @@ def _begin(friendly: Friendly, settings: object, *, scratch: bool) -> int:
     """Returns how many trials run side by side, which a resumed search must keep."""
     store, options = friendly.store, friendly.settings.options
     bots = [[team, player.hash, player.parameters] for team, player in friendly.players.items()]
-    search = json.loads(json.dumps([bots, settings]))
+    search = json.loads(settings_json([bots, settings]))
     if store.is_new:
         friendly.begin("tune")
         store.note(search=search, width=max(_LEAST_WIDTH, friendly.pool.size))

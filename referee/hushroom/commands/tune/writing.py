@@ -8,7 +8,8 @@ from hushroom.commands.named_bots import NamedBot, manifest_file
 from hushroom.commands.outputs import replacing
 from hushroom.errors import InputError
 from hushroom.submissions.parameters import Value
-from hushroom.userfiles import decode_text, setting_name
+from hushroom.text import decode_text
+from hushroom.userfiles import setting_name
 
 
 def open_defaults(bot: NamedBot) -> Callable[[Mapping[str, Value]], Path]:

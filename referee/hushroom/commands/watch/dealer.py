@@ -19,7 +19,7 @@ from hushroom.running.live import LiveGame
 from hushroom.seats.external import External
 from hushroom.seats.table import Player
 from hushroom.submissions.snapshot import Snapshot
-from hushroom.userfiles import check_settings, suggestion
+from hushroom.userfiles import check_settings, suggestion, with_files
 
 MOST_HUMANS = 50
 
@@ -94,7 +94,7 @@ class Dealer:
         for bot, _ in sides:
             if bot not in (names := self._offer.names):
                 raise InputError(f"{bot!r} is not on offer. {suggestion(bot, names)}")
-        checked = check_settings(values, self._settings, flag)
+        checked = with_files(check_settings(values, self._settings, flag), self._settings, flag)
         of_game = {each.name: checked.pop(each.name) for each in self._game.play_settings}
         lineup = self._game.lineup(told_apart([side.team for side in sides]), of_game)
         return Setup(self._game.name, lineup, self.seed, Conditions(**checked))

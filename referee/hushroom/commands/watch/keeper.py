@@ -1,10 +1,10 @@
 """Keeping the games that were played to their end, in a results file like that of `play`."""
 
-import json
 from dataclasses import asdict
 
 from hushroom.commands.watch.dealer import Deal
 from hushroom.games import Division, Game
+from hushroom.games.files import settings_json
 from hushroom.match.record import Played
 from hushroom.results.reader import Team
 from hushroom.results.store import BatchPlan, Store
@@ -46,4 +46,4 @@ class Keeper:
             settings = ", ".join(f"{key} {value}" for key, value in lineup.options.items())
             name, title = f"play-{number}", f"{title}: {settings}"
         new = Division(name, title, (lineup,), self._game.labels(lineup))
-        return self._divisions.setdefault(json.dumps(lineup.options, sort_keys=True), new)
+        return self._divisions.setdefault(settings_json(lineup.options, sort_keys=True), new)

@@ -8,8 +8,7 @@ from pathlib import Path
 from hushroom.games.course import beginning_of
 from hushroom.submissions.contents import clean_name
 from hushroom.submissions.submission import Member, Submission
-from hushroom.text import shared_start
-from hushroom.userfiles import decode_text
+from hushroom.text import decode_text, shared_start
 
 NAME = re.compile(r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
 _STUDENT = re.compile(r"\s*Name:[ \t]*(.{1,200}?)(?: \(([^()\n]+)\))?[ \t]*$", re.MULTILINE | re.I)

@@ -7,7 +7,7 @@ from pathlib import Path
 from hushroom.errors import InputError
 from hushroom.submissions.contents import clean_name
 from hushroom.submissions.submission import Member, Submission
-from hushroom.userfiles import decode_text
+from hushroom.text import decode_text
 
 METADATA = "submission_metadata.yml"
 NAME = re.compile(re.escape(METADATA))
