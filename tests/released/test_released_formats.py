@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import weakref
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from hushroom.commands.standings import Standings
 from hushroom.match.replay import Replay
 from hushroom.results.database import FORMAT_VERSION
 from hushroom.results.reader import open_results
+from hushroom.results.rows import game_rows, move_rows
 
 HERE = Path(__file__).parent
 FILES = sorted(HERE.glob("format-*.sqlite.gz"))
@@ -39,4 +41,8 @@ def test_it_gives_the_standings_and_games_that_it_gave_then(packed, tmp_path):
             replay = Replay(results.recording(game))
             assert list(replay.steps())
             assert replay.state.outcome() == (game.record.outcome, game.record.scores)
+        decisions = sum(row["decisions"] for row in game_rows(results))
+        assert sum(1 for _ in move_rows(results)) == decisions
+        freed = weakref.ref(Replay(results.recording(game)).match)
+        assert freed() is None  # or a long export would pile them up until a collection
         assert "oops" in next(results.logs("faulty")).text

@@ -57,22 +57,30 @@ class Replay:
         setup, record, unclocked = recording
         self.match = Match(setup, record.deal, record.benched)
         self.state = self.match.state
+        answers = _Answers(self.match, record)
         self.seats: dict[int, Seat] = {
-            seat: _RecordedSeat(self, seat, record.first_ids[seat], seat not in unclocked)
+            seat: _RecordedSeat(answers, seat, record.first_ids[seat], seat not in unclocked)
             for seat in self.match.players()
         }
+
+    def steps(self) -> Iterator[Step]:
+        """`state` is as each step found it, and is the finished game afterwards."""
+        return play(self.match, self.seats)
+
+
+class _Answers:
+    """Apart from the replay, so that no cycle keeps a finished game in memory."""
+
+    def __init__(self, match: Match, record: GameRecord) -> None:
+        self._match = match
         self._steps, self._times = enumerate(record.steps()), iter(record.times())
         self._faults = {(fault.step, fault.seat): fault for fault in record.faults}
         self._deaths = {(loss.step, loss.seat) for loss in record.losses if loss.dead}
         self._number = -1
         self._row: dict[int, tuple[Any, int]] = {}
 
-    def steps(self) -> Iterator[Step]:
-        """`state` is as each step found it, and is the finished game afterwards."""
-        return play(self.match, self.seats)
-
     def answer_of(self, seat: int) -> Answer:
-        while self._number < self.match.steps_played:
+        while self._number < self._match.steps_played:
             self._read_step()
         move, time_us = self._row[seat]
         place = self._number, seat
@@ -81,19 +89,19 @@ class Replay:
 
     def _read_step(self) -> None:
         self._number, moves = next(self._steps, (-1, []))
-        times, pending = [*islice(self._times, len(moves))], self.state.pending()
+        times, pending = [*islice(self._times, len(moves))], self._match.state.pending()
         if self._number < 0:
             raise DoesNotFit("its moves end before the game does")
-        if self._number == self.match.steps_played:
+        if self._number == self._match.steps_played:
             if not len(pending) == len(moves) == len(times):
                 raise DoesNotFit("its record is damaged")
             self._row = dict(zip(pending, zip(moves, times, strict=True), strict=True))
 
 
 class _RecordedSeat:
-    def __init__(self, replay: Replay, seat: int, first_id: int, clocked: bool) -> None:
+    def __init__(self, answers: _Answers, seat: int, first_id: int, clocked: bool) -> None:
         self.next_id, self.clocked = first_id, clocked
-        self._replay, self._seat = replay, seat
+        self._answers, self._seat = answers, seat
 
     def tell(self, message: Message) -> None:
         pass
@@ -102,7 +110,7 @@ class _RecordedSeat:
         pass
 
     def answer(self) -> Answer:
-        return self._replay.answer_of(self._seat)
+        return self._answers.answer_of(self._seat)
 
 
 class Overheard(Wrapper):
