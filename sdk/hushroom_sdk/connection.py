@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import msgpack
 
 from hushroom_protocol import ENDPOINT_VARIABLE, TOKEN_VARIABLE, Message, messages
+from hushroom_sdk import notices
 from hushroom_sdk.bot import Bot
 from hushroom_sdk.session import Session
 
@@ -22,6 +23,7 @@ def run(*bot_classes: type[Bot]) -> None:
     if _collectors:
         _collectors[-1](bot_classes)
     session = Session(bot_classes)
+    notices.show_where_time_runs_out()
     socket = connect(bot_classes[0].__name__)
     send, receive = socket.send, socket.recv
     pack, unpack = msgpack.Packer(default=_plain).pack, msgpack.unpackb
@@ -62,7 +64,7 @@ def open_socket() -> "zmq.Socket[bytes]":
         socket.curve_serverkey = server_key.encode()
         socket.curve_publickey = os.environ["HUSHROOM_CURVE_PUBLIC_KEY"].encode()
         socket.curve_secretkey = os.environ["HUSHROOM_CURVE_SECRET_KEY"].encode()
-    socket.connect(endpoint)
+    notices.connect(socket, endpoint)
     return socket
 
 

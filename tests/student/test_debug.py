@@ -2,11 +2,13 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+import hushroom as api
 from tests.student.bots import card_bot
 from tests.support import HUSHROOM, hushroom, hushroom_json
 
@@ -71,3 +73,43 @@ def test_a_mended_fault_a_new_one_and_a_death_are_all_changes(stored, tmp_path):
 
 def test_too_many_arguments_are_refused(stored):
     assert "one bot" in hushroom("debug", stored[0], "a", "b", "--seat", 0, status=2).stderr
+
+
+def test_an_appeal_is_enough_to_rerun_a_seat(stored, tmp_path):
+    (out, bot), pack = stored, tmp_path / "appeal.zip"
+    hushroom("appeal", shutil.copy(out, tmp_path), bot.stem, "--out", pack)
+    assert (
+        "Nothing changed in 24 moves, with the same 1 fault" in hushroom("debug", pack, bot).stdout
+    )
+    for flags in (["--earlier"], []):
+        command = (3, bot, "--seat", "west", *flags)
+        assert hushroom_json("debug", pack, *command) == hushroom_json("debug", out, *command)
+    assert "seats in game 1 are 1, 3" in hushroom("debug", pack, "--seat", "N", status=2).stderr
+    pack.write_bytes(pack.read_bytes()[:500])
+    assert "is damaged" in hushroom("debug", pack, bot, status=2).stderr
+
+
+def test_printed_lines_and_a_timeout_say_where_the_bot_was(tmp_path):
+    expose = "print('at', turn.number) or (turn.number == 2 and slow()) or turn.hand[0]"
+    top = "def slow(): __import__('time').sleep(0.8)"
+    bot = card_bot(tmp_path, top=top, expose=expose, end="print('over')")
+    shown = hushroom("play", bot, "random", "--games", 2, "--move-time", 0.5).stderr
+    north = re.findall(r"^deal (\d), (.*): \S+ \(North\) \| (at \d+|over)$", shown, re.MULTILINE)
+    turns = [(f"turn {turn}", f"at {turn}") for turn in range(1, 13)]
+    assert north == [(deal, *line) for deal in "12" for line in (*turns, ("end", "over"))]
+    line = bot.read_text().splitlines().index(top) + 1
+    assert "its time ran out here" in shown and f'{bot.name}", line {line}, in slow' in shown
+
+
+def test_a_bot_launched_by_hand_says_that_nobody_answers(stored, tmp_path):
+    variables = {"HUSHROOM_ENDPOINT": f"ipc://{tmp_path}/gone", "HUSHROOM_TOKEN": "t"}
+    command, environment = [sys.executable, stored[1]], os.environ | variables
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as bot:
+        lines = [bot.stderr.readline() for _ in range(2)]
+        bot.kill()
+    assert f"connecting to ipc://{tmp_path}/gone" in lines[0] and "nobody answers" in lines[1]
+
+
+def test_an_index_in_place_of_a_card_gets_advice(tmp_path):
+    result = api.play(None, [card_bot(tmp_path, expose="0"), "random"], in_process=True)
+    assert "Return the card itself, not its index" in result.games[0].faults[0].message

@@ -1,6 +1,7 @@
 """Parameters: declared in bot.toml, given after @, and delivered in every language."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -111,8 +112,7 @@ def test_values_reach_only_their_own_bot_and_the_audit_repeats_them(tmp_path):
     bot = make_bot(tmp_path / "my", f"{SHOWN}; self.rng.sample(range(9), self.parameters['depth'])")
     flags = ("--players", 3, "--games", 3, "--max-turns", 20, "--out", tmp_path / "r")
     done = hushroom("play", "escape", f"{bot}@depth=5,bold=true", bot, *flags)
-    given = {(line.split()[0], line.partition("given ")[2]) for line in done.stderr.splitlines()}
-    assert {each for each in given if each[1]} == {
+    assert set(re.findall(r"(\S+) \(seat \d\) \| given (.*)", done.stderr)) == {
         ("my@depth=5,bold=true", '{"focus": 0.0, "depth": 5, "style": "calm", "bold": true}'),
         ("my", '{"focus": 0.0, "depth": 2, "style": "calm", "bold": false}'),
     }

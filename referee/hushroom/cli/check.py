@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hushroom.cli.options import BOT_HELP, AsJson, with_flags
+from hushroom.cli.options import BOT_HELP, AsJson, GameName, with_flags
 from hushroom.commands.check.checker import CheckOptions, check_bot
 from hushroom.commands.result import show
 from hushroom.commands.settings import Flags
@@ -13,7 +13,7 @@ from hushroom.commands.settings import Flags
 @with_flags(CheckOptions, lambda _: ())
 def check(
     bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
-    game: Annotated[str, typer.Option(help="The game that it plays.")],
+    game: GameName = None,
     as_json: AsJson = False,
     *,
     flags: Flags,

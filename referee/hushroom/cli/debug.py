@@ -1,11 +1,12 @@
 """hushroom debug"""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hushroom.cli.options import BOT_HELP, SEAT_HELP, AsJson, ResultsFile
+from hushroom.cli.options import BOT_HELP, SEAT_HELP, AsJson
 from hushroom.commands.debug import debug_seat
 from hushroom.commands.result import show
 from hushroom.commands.settings import MachineOptions, read_flags
@@ -20,11 +21,13 @@ _EARLIER_HELP = "First rerun the games that this seat's process had already play
 
 
 def debug(
-    file: ResultsFile,
-    seat: Annotated[str, typer.Option(help=SEAT_HELP)],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A results file, or your zip from `appeal`.")
+    ],
     words: Annotated[
         list[str] | None, typer.Argument(metavar="[NUMBER] [BOT]", help=_ARGUMENTS_HELP)
     ] = None,
+    seat: Annotated[str | None, typer.Option(help=f"{SEAT_HELP} A zip needs none.")] = None,
     earlier: Annotated[bool, typer.Option("--earlier", help=_EARLIER_HELP)] = False,
     sandbox: Annotated[str, typer.Option(help="For a BOT: auto, required or off.")] = "auto",
     as_json: AsJson = False,

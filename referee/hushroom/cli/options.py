@@ -16,6 +16,9 @@ from hushroom.match.conditions import Conditions
 Command = Callable[..., None]
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+GameName = Annotated[
+    str | None, typer.Option("--game", help="The game, unless the bot plays only one.")
+]
 ResultsFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="A results file, from `compete` or `play --out`.")
 ]

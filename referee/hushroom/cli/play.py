@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from hushroom.cli.options import BOT_HELP, AsJson, with_flags
+from hushroom.cli.options import BOT_HELP, AsJson, GameName, with_flags
 from hushroom.commands.compare import comparison
+from hushroom.commands.course import game_and_bots
 from hushroom.commands.play import KeepOptions
 from hushroom.commands.play import play as play_games
 from hushroom.commands.result import show
@@ -23,15 +24,19 @@ _Company = Annotated[list[str] | None, typer.Option("--with", metavar="BOT", hel
 
 @with_flags(KeepOptions, lambda game: game.play_settings)
 def play(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="The game to play.")],
-    bots: Annotated[
+    words: Annotated[
         list[str],
-        typer.Argument(metavar="BOT...", help=f"{BOT_HELP} `{EXTERNAL}` is one that you launch."),
+        typer.Argument(
+            metavar="[GAME] BOT...",
+            help=f"GAME is not needed if the bots play only one. {BOT_HELP} "
+            f"`{EXTERNAL}` is one that you launch.",
+        ),
     ],
     as_json: AsJson = False,
     *,
     flags: Flags,
 ) -> None:
+    game, bots = game_and_bots(words, flags)
     with _bots_printing_aside(quiet=flags.get("quiet", False)):
         result = play_games(game, bots, **flags)
     show(result, as_json=as_json)
@@ -41,7 +46,7 @@ def play(
 def compare(
     first: Annotated[str, typer.Argument(metavar="A", help=BOT_HELP)],
     second: Annotated[str, typer.Argument(metavar="B", help="The bot to measure it against.")],
-    game: Annotated[str, typer.Option(help="The game that they play.")],
+    game: GameName = None,
     others: Annotated[
         list[str] | None, typer.Argument(metavar="[BOT]...", help="More, to compare every pair.")
     ] = None,
@@ -62,7 +67,7 @@ def tune(
     bot: Annotated[
         str, typer.Argument(metavar="BOT", help="A folder whose bot.toml has parameters.")
     ],
-    game: Annotated[str, typer.Option(help="The game that it plays.")],
+    game: GameName = None,
     company: _Company = None,
     as_json: AsJson = False,
     *,

@@ -1,8 +1,9 @@
 """`debug`: one seat of a stored game, played over again and held against the record."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from hushroom.commands.named_bots import is_external, prepare
 from hushroom.commands.progress import Display
@@ -10,12 +11,20 @@ from hushroom.commands.result import Blocks, Result
 from hushroom.commands.terminal import Line
 from hushroom.commands.workspace import open_workspace_for
 from hushroom.errors import InputError
+from hushroom.games import Game
+from hushroom.games.course import beginning_of
+from hushroom.games.registry import find_game
 from hushroom.isolation.workspace import SandboxMode
-from hushroom.results.reader import Results, StoredGame, open_results
+from hushroom.results.diary import Diaries, Diary
+from hushroom.results.reader import Results, StoredGame, open_results, seats_named
+from hushroom.running.jobs import Job
 from hushroom.running.pool import LocalPool, run_one
+from hushroom.running.recital import Recital
 from hushroom.running.rerun import Comparison, Rerun
+from hushroom.seats.table import Player
 from hushroom.text import counted, one_line
 
+Found = TypeVar("Found")
 _MOST_CHANGES_SHOWN = 10
 
 
@@ -28,6 +37,7 @@ class Debugged(Result):
     answers: list[tuple[int, Comparison]]
     """With their games' numbers. There are fewer than requests if the bot died."""
     games_left_out: int
+    judged: bool = True
 
     def to_dict(self) -> dict[str, Any]:
         facts = {key: getattr(self, key) for key in ("game", "number", "seat", "requests")}
@@ -57,6 +67,8 @@ class Debugged(Result):
             yield Line(
                 "The bot is always told the recorded game, so the first change matters most."
             )
+        if not self.judged and any(not each.fault for _, each in changes):
+            yield Line("An appeal holds no other seat's secrets, so the new moves were not judged.")
         if changes and self.games_left_out:
             yield Line(
                 f"The recorded process had already played {counted(self.games_left_out, 'game')}. "
@@ -65,8 +77,33 @@ class Debugged(Result):
 
 
 def debug_seat(
-    file: Path, number: int | None, seat: str, bot: str, sandbox: SandboxMode, *, earlier: bool
+    file: Path,
+    number: int | None,
+    seat: str | None,
+    bot: str,
+    sandbox: SandboxMode,
+    *,
+    earlier: bool,
 ) -> Debugged:
+    """`file` is a results file, or a team's zip from `appeal`."""
+
+    def run(game: Game, job_for: Callable[[Player], Job[Found]]) -> Found:
+        display, mode = Display(verbose=True, bar=False), "off" if is_external(bot) else sandbox
+        with (
+            open_workspace_for(mode, display, [file.parent]) as workspace,
+            LocalPool(workspace, 1, display.hear) as pool,
+        ):
+            return run_one(pool, job_for(prepare(bot, game, workspace, display, None)[0]))
+
+    if beginning_of(file).startswith(b"PK"):
+        life = _diaries_of_its_process(Diaries(file), number, seat)
+        diaries, last = life if earlier else life[-1:], life[-1]
+        answers = run(find_game(last.game), lambda player: Recital(player, diaries))
+        requests = sum(each.message["type"] == "act" for d in diaries for each in d.entries)
+        facts = last.game, last.number, last.seat, requests, answers
+        return Debugged(*facts, len(life) - len(diaries), judged=False)
+    if seat is None:
+        raise InputError("Which seat? Add --seat, with its number from 0 or its name.")
     with open_results(file) as results:
         game = results.chosen_game(number)
         index = results.chosen_seat(game, seat)
@@ -75,20 +112,31 @@ def debug_seat(
                 f"That seat never connected in game {game.id}, so it was sent nothing. "
                 "Run `hushroom check` on its bot."
             )
-        life = _games_of_its_process(results, game, index)
-        recordings = {each.id: results.recording(each) for each in (life if earlier else [game])}
+        games = _games_of_its_process(results, game, index)
+        recordings = {each.id: results.recording(each) for each in (games if earlier else [game])}
         rules, conditions = results.game, results.conditions
-    display, mode = Display(verbose=True, bar=False), "off" if is_external(bot) else sandbox
-    with (
-        open_workspace_for(mode, display, [file.parent]) as workspace,
-        LocalPool(workspace, 1, display.hear) as pool,
-    ):
-        player, _ = prepare(bot, rules, workspace, display, None)
-        reruns = run_one(pool, Rerun(player, conditions, recordings, index, echo=True))
+    reruns = run(rules, lambda player: Rerun(player, conditions, recordings, index, echo=True))
     answers = [(rerun.number, each) for rerun in reruns for each in rerun.answers]
     sent = (each.message for game in recordings.values() for each in game.transcript(index))
     requests = sum(message["type"] == "act" for message in sent)
-    return Debugged(rules.name, game.id, index, requests, answers, len(life) - len(recordings))
+    return Debugged(rules.name, game.id, index, requests, answers, len(games) - len(recordings))
+
+
+def _diaries_of_its_process(diaries: Diaries, number: int | None, seat: str | None) -> list[Diary]:
+    """Up to this one, in order. By default it is the team's first game, and its first seat."""
+    number = min(diaries.seats) if number is None else number
+    if number not in diaries.seats:
+        raise InputError(f"Your bot was sent nothing in game {number}. games.csv lists its games.")
+    own = sorted(diaries.seats[number])
+    life = [diaries.read(number, own[0])]
+    if seat is not None:
+        rules = find_game(life[0].game)
+        if len(named := seats_named(rules, own, seat)) != 1:
+            raise InputError(f"Your seats in game {number} are {', '.join(map(str, own))}.")
+        life = [diaries.read(number, named[0])]
+    while (previous := life[-1].previous) and previous < life[-1].number:
+        life.append(diaries.read(previous, life[-1].seat))
+    return life[::-1]
 
 
 def _games_of_its_process(results: Results, game: StoredGame, seat: int) -> list[StoredGame]:

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from hushroom.commands.course import COMPETITION_HELP
 from hushroom.commands.named_bots import NamedBot, is_external, load_here, prepare, team_names
 from hushroom.commands.progress import Display
 from hushroom.commands.settings import RunOptions, Settings
@@ -34,6 +35,7 @@ _NOT_ISOLATED = "In one process, nothing is isolated or timed: the bots can reac
 class FriendlyOptions(RunOptions):
     games: int = setting(1, "how many games to play", 1, MOST_GAMES)
     out: str | None = setting(None, "keep the games in this new file")
+    competition: str | None = setting(None, COMPETITION_HELP)
     in_process: bool = setting(False, "play Python bots in this process: no sandbox and no clock")
 
 

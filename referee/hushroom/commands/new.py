@@ -64,9 +64,9 @@ Your strategy is in `{main_file}`, and `bot.toml` says how to run it. From this 
 
 1. Keep a copy to measure against: `cp -r . ../before`
 2. Edit `{main_file}`. You may print freely.
-3. See that it keeps the rules: `hushroom check . --game {game}`
-4. See whether it got better: `hushroom compare . ../before --game {game}`
-5. Find the best values for the `[parameters]` of `bot.toml`: `hushroom tune . --game {game}`
+3. See that it keeps the rules: `hushroom check .`
+4. See whether it got better: `hushroom compare . ../before`
+5. Find the best values for the `[parameters]` of `bot.toml`: `hushroom tune .`
 
 Hand in the whole folder.
 """

@@ -1,6 +1,7 @@
 """Writing a file that the user named."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +27,8 @@ def replacing(path: Path, mode: str = "w", *, is_source: bool = False) -> Iterat
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         unfinished.touch()
+        if path.exists():  # a private gradebook stays private
+            shutil.copymode(path, unfinished)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
     try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any, NamedTuple
 
+from hushroom.commands.course import Course
 from hushroom.commands.friendly import FriendlyOptions, open_friendly
 from hushroom.commands.keeping import account_of, keeping_in
 from hushroom.commands.named_bots import NamedBot, is_external, team_names
@@ -15,7 +16,6 @@ from hushroom.commands.standings import Standings
 from hushroom.commands.terminal import Line
 from hushroom.errors import InputError
 from hushroom.games import Lineup
-from hushroom.games.registry import find_game
 from hushroom.games.settings import setting
 from hushroom.match.record import EXTERNAL, Fault
 from hushroom.results.export import game_json
@@ -84,10 +84,11 @@ def external_of(bots: Sequence[NamedBot], options: PlayOptions, flags: Flags) ->
     return External(flags.get("move_time") is not None, address)
 
 
-def play(game: str, bots: NamedBot | Sequence[NamedBot], **flags: Any) -> PlayResult:
+def play(game: str | None, bots: NamedBot | Sequence[NamedBot], **flags: Any) -> PlayResult:
     """Play some games, with one bot for each side. The keywords are `hushroom play`'s flags."""
-    rules, bots = find_game(game), [bots] if isinstance(bots, str | PathLike | type) else [*bots]
-    settings = read_flags(flags, KeepOptions, rules.play_settings)
+    bots = [bots] if isinstance(bots, str | PathLike | type) else [*bots]
+    rules = (course := Course(game, bots, flags)).game
+    settings = read_flags(course.flags(len(bots)), KeepOptions, rules.play_settings)
     options, lineup = settings.options, rules.lineup(team_names(bots), settings.of_game)
     by_hand, external = any(map(is_external, bots)), external_of(bots, options, flags)
     # A bot that was launched by hand plays every game, and nobody wants to launch it twice.

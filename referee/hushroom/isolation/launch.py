@@ -167,6 +167,12 @@ def seat_variables(conditions: Conditions, socket: Path, token: str) -> dict[str
     }
 
 
+def signal_all(pids: Sequence[int], number: int) -> None:
+    for pid in pids:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.kill(pid, number)
+
+
 def spawn(
     command: Sequence[str],
     folder: Path,

@@ -17,6 +17,10 @@ class Log:
         self._echo = echo
         self._unfinished_line = b""
 
+    @property
+    def is_shown(self) -> bool:
+        return self._echo is not None
+
     def add(self, data: bytes) -> None:
         room = self._half - len(self._head)
         self._head += data[:room]

@@ -46,15 +46,15 @@ class Step(NamedTuple):
         return self.answers[seat].time_us if seat in self.answers else 0
 
 
-def judge(state: State, seat: int, answer: Answer) -> Failure | None:
-    """What is wrong with an answer, if anything."""
+def judge(state: State | None, seat: int, answer: Answer) -> Failure | None:
+    """What is wrong with an answer, if anything. Without the state, any move passes."""
     reply = answer.reply
     if not isinstance(reply, Move):
         return reply if isinstance(reply, Failure) else Failure(reply.kind, reply.message)
     if reply.move is None:
         reason = f": {reply.error[:_LONGEST_ERROR]}" if reply.error else " by sending nil"
         return Failure("illegal", f"gave up its move{reason}")
-    problem = state.check(seat, reply.move)
+    problem = None if state is None else state.check(seat, reply.move)
     return None if problem is None else Failure("illegal", problem)
 
 

@@ -8,6 +8,7 @@ from typing import IO, TextIO
 
 from hushroom.errors import InputError
 from hushroom.results.counting import left_out
+from hushroom.results.diary import add_diaries
 from hushroom.results.export import write_csv
 from hushroom.results.narration import as_seen_by
 from hushroom.results.reader import Results, Team
@@ -26,6 +27,7 @@ games.csv      every game that you had a seat in
 faults.csv     each of your faults, in words
 logs/          what your bot printed, by batch, first deal and seat
 games/         each game as your own seats saw it
+debug/         the same, for: hushroom debug THIS.zip NUMBER ./yourbot
 """
 
 
@@ -53,6 +55,7 @@ def pack_appeal(results: Results, team: Team, file: IO[bytes]) -> None:
                 for seat in game.lineup.seats_of(team.team):
                     entry.writelines(f"{line}\n" for line in as_seen_by(results, game, seat))
                     entry.write("\n")
+            add_diaries(pack, results, game, team.team)
 
 
 def _pack_tables(results: Results, team: str, pack: zipfile.ZipFile) -> None:

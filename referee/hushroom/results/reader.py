@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache, partial
@@ -189,12 +189,10 @@ class Results:
         return self.stored_game(next(self.game_ids(), 1) if number is None else number)
 
     def chosen_seat(self, game: StoredGame, written: str) -> int:
-        names = [self.game.seat_name(seat).lower() for seat in range(len(game.lineup.sides))]
-        wanted = written.lower()
-        seats = [seat for seat, name in enumerate(names) if wanted in (str(seat), name)]
-        seats = seats or [seat for seat, name in enumerate(names) if name.startswith(wanted)]
+        count = len(game.lineup.sides)
+        seats = seats_named(self.game, range(count), written)
         if len(seats) != 1:
-            raise InputError(f"There is no seat {written!r}. Give one from 0 to {len(names) - 1}.")
+            raise InputError(f"There is no seat {written!r}. Give one from 0 to {count - 1}.")
         return seats[0]
 
     def games_of(self, key: str) -> list[int]:
@@ -263,6 +261,13 @@ class Results:
     def _distinct(self, column: str) -> set[str]:
         query = f"SELECT DISTINCT {column} FROM batches WHERE current"
         return {value for (value,) in self.connection.execute(query)}
+
+
+def seats_named(game: Game, seats: Iterable[int], written: str) -> list[int]:
+    """By its number, its name, or the start of its name."""
+    names, wanted = {seat: game.seat_name(seat).lower() for seat in seats}, written.lower()
+    whole = [seat for seat, name in names.items() if wanted in (str(seat), name)]
+    return whole or [seat for seat, name in names.items() if name.startswith(wanted)]
 
 
 @contextmanager

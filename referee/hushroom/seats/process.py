@@ -3,10 +3,12 @@
 import errno
 import os
 import secrets
+import signal
+import time
 from contextlib import ExitStack
 
-from hushroom.isolation.clock import FairClock, WallClock
-from hushroom.isolation.launch import Child, Program
+from hushroom.isolation.clock import FairClock, WallClock, table_time
+from hushroom.isolation.launch import Child, Program, signal_all
 from hushroom.isolation.limits import Limits
 from hushroom.isolation.output import Log
 from hushroom.isolation.tree import LinuxTree, ProcessTree, Survey, can_measure_waiting
@@ -20,6 +22,7 @@ from hushroom.wire.link import Link
 from hushroom_protocol import Message, Move
 
 _EXIT_PATIENCE_NS = 500_000_000
+_END_PATIENCE_NS = 100_000_000
 _UNRUNNABLE = (errno.ENOENT, errno.EACCES, errno.ENOEXEC)
 
 
@@ -33,6 +36,9 @@ class ProcessSeat(WiredSeat):
         super().__init__(watch, token, link)
         self._program, self._log = program, log
         self._keeper, self._on_close = keeper, ExitStack()
+        self.moment = "launch"
+        """When in its game the bot printed what is being read."""
+        self._has_ended_a_game = False
         self._hung_up_at: int | None = None
         self._child: Child | None = None
         try:
@@ -55,6 +61,12 @@ class ProcessSeat(WiredSeat):
         if message["type"] == "start" and self._child:
             self._limits.new_game(self.moves)
         super().tell(for_player(message, self._program))
+        if self._log.is_shown and message["type"] == "end":
+            self._hear_the_end()
+
+    def ask(self, request: Message, allowed_ms: int | None) -> None:
+        self._move_on(f"turn {request['turn']}")
+        super().ask(request, allowed_ms)
 
     def look(self, asked_at: int, now: int, ceiling_ns: int) -> int | None:
         assert self._child is not None
@@ -109,9 +121,31 @@ class ProcessSeat(WiredSeat):
         else:
             super()._moved(move)
 
+    def _interrupt(self) -> None:
+        signal_all(self._tree.pids, signal.SIGURG)  # the Python SDK then prints where it was
+
     def _link_ended(self, failure: Failure) -> None:
         if failure.kind != "crash":  # after a hang-up `look` awaits the status, which says more
             self._die(failure)
+
+    def _move_on(self, moment: str) -> None:
+        while self._log.size and self._log.is_shown and self._child and self._read_output():
+            pass
+        self.moment = moment
+
+    def _hear_the_end(self) -> None:
+        """Or what it prints at the end would be shown as part of the next game."""
+        self._move_on("end")
+        if self._log.size or not self._has_ended_a_game:
+            self._link.flush()
+            deadline = table_time() + _END_PATIENCE_NS
+            while self.tree() and table_time() < deadline:
+                if not self._tree.survey(scheduling=True).runnable:
+                    break
+                time.sleep(0.0002)
+            while self._child and self._read_output():
+                pass
+        self._has_ended_a_game = True
 
     def _read_output(self) -> bool:
         assert self._child is not None

@@ -103,6 +103,7 @@ class WiredSeat:
         if left >= 0 and now - asked_at < ceiling_ns + 4 * self._allowed_ns:
             return left
         self._dialogue.forfeit()
+        self._interrupt()
         self._time_out(self._stop_clock())
         return None
 
@@ -183,6 +184,9 @@ class WiredSeat:
         self._doom = failure
         if not refused:
             self._kill()
+
+    def _interrupt(self) -> None:
+        """Its time is up, and it is still at work."""
 
     def _kill(self) -> None:
         pass

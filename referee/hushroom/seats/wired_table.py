@@ -1,16 +1,15 @@
 """A table of processes, and of bots that are launched by hand."""
 
-import os
 import random
 import signal
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 
 from hushroom.isolation.capacity import usable_cores
 from hushroom.isolation.clock import table_time
-from hushroom.isolation.launch import Program
+from hushroom.isolation.launch import Program, signal_all
 from hushroom.isolation.output import Log
 from hushroom.isolation.placement import Placement
 from hushroom.isolation.tree import can_measure_waiting
@@ -41,7 +40,7 @@ class WiredTable(Table):
         self.logs: list[SeatLog] = []
         self.files: Counter[str] = Counter()
         self._workspace, self._placement, self._tell = workspace, placement, tell
-        self._seating = seating
+        self._seating, self._deal = seating, 0
         self._seats: dict[int, WiredSeat] = {}
         self._first_deals: dict[int, int] = {}
         self._doors: dict[int, Door] = {}
@@ -57,6 +56,7 @@ class WiredTable(Table):
         """It waits for each new seat's hello."""
         wanted = set(wanted)
         self._dismiss([i for i, seat in self._seats.items() if seat.dead or i not in wanted])
+        self._deal = deal
         if empty := [*wanted - self._seats.keys()]:
             self._placement.release(self._watch.load()[0])
             self._first_deals |= dict.fromkeys(empty, deal)
@@ -72,11 +72,11 @@ class WiredTable(Table):
         for tree in trees:
             tree.survey()
         pids = [pid for tree in trees for pid in tree.pids]
-        _signal(pids, signal.SIGSTOP)
+        signal_all(pids, signal.SIGSTOP)
         try:
             yield
         finally:
-            _signal(pids, signal.SIGCONT)
+            signal_all(pids, signal.SIGCONT)
 
     def _launch(self, indexes: list[int]) -> None:
         # Or a bot could read its place from the order of process ids or start times.
@@ -104,9 +104,13 @@ class WiredTable(Table):
             return ExternalSeat(self._watch, player, self._doors[index], label, notify)
         assert isinstance(player, Program)
         cap = min(_LOG_BYTES, _ALL_LOGS_BYTES // len(seating.players))
-        echo = partial(self._tell, "output", label) if seating.echo else None
-        keeper = self._keeper(index, player)
-        return ProcessSeat(self._watch, self._workspace, player, Log(cap, echo), keeper)
+
+        def echo(text: str) -> None:
+            self._tell("output", f"deal {self._deal}, {seat.moment}: {label}", text)
+
+        log = Log(cap, echo if seating.echo else None)
+        seat = ProcessSeat(self._watch, self._workspace, player, log, self._keeper(index, player))
+        return seat
 
     def _keeper(self, index: int, program: Program) -> Keeper | None:
         if (keeping := self._seating.keeping) is None:
@@ -130,9 +134,3 @@ class WiredTable(Table):
             seat.close()
             if output := seat.output():
                 self.logs.append(SeatLog(index, self._first_deals[index], output))
-
-
-def _signal(pids: Sequence[int], number: int) -> None:
-    for pid in pids:
-        with suppress(ProcessLookupError, PermissionError):
-            os.kill(pid, number)

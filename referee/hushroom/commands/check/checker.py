@@ -7,13 +7,14 @@ from pathlib import Path
 from hushroom.commands.check import advice
 from hushroom.commands.check.report import CaseResult, Decision, Finding, Report
 from hushroom.commands.check.twists import PATIENCE_SECONDS, Reply, Twist, TwistedBatch, TwistedGame
+from hushroom.commands.course import COMPETITION_HELP, Course
 from hushroom.commands.named_bots import split_values, values_of
 from hushroom.commands.progress import Display
 from hushroom.commands.settings import Flags, RunOptions, Settings, read_flags
 from hushroom.commands.workspace import open_workspace_for
 from hushroom.games import Case, Entrant, Game
-from hushroom.games.registry import find_game
 from hushroom.games.settings import setting
+from hushroom.isolation.capacity import workers_that_fit
 from hushroom.isolation.launch import Program
 from hushroom.isolation.workspace import Workspace
 from hushroom.match.match import Setup
@@ -40,11 +41,13 @@ _MEND = "Mend that first: a competition would exclude this bot."
 class CheckOptions(RunOptions):
     games: int = setting(3, "ordinary games in each case", 1, 1000)
     seed: str | int | None = setting("check", "give another to try other deals")
+    competition: str | None = setting(None, COMPETITION_HELP)
     workers: int | None = setting(None, "has no effect: cases are played one at a time", 1)
 
 
-def check_bot(bot: str, game_name: str, flags: Flags) -> Report:
-    game, settings = find_game(game_name), read_flags(flags, CheckOptions)
+def check_bot(bot: str, game_name: str | None, flags: Flags) -> Report:
+    course = Course(game_name, [bot], flags)
+    game, settings = course.game, read_flags(course.limits, CheckOptions)
     source, _ = split_values(bot)
     with (
         Display() as display,
@@ -63,7 +66,7 @@ def check_bot(bot: str, game_name: str, flags: Flags) -> Report:
                 raise
             finding = Finding("build", problem.reason, _MEND, output=problem.output.rstrip())
             return replace(report, findings=[finding])
-        if not (cases := game.check_cases(Entrant("bot", snapshot.manifest.only))):
+        if not (cases := _cases(course, Entrant("bot", snapshot.manifest.only))):
             message = f"The `only` of its bot.toml rules out every case of {game.title}."
             return replace(report, findings=[Finding("build", message, _CORRECT_ONLY)])
         left_behind = _left_behind(source, snapshot, game, workspace)
@@ -73,6 +76,16 @@ def check_bot(bot: str, game_name: str, flags: Flags) -> Report:
     remedy = "It is ignored. Correct it, or remove it."
     report.warnings += [Finding("unknown-key", text, remedy) for text in snapshot.manifest.warnings]
     return report
+
+
+def _cases(course: Course, entrant: Entrant) -> list[Case]:
+    """The game's own, and then a whole game at each of the course's tables."""
+    cases = course.game.check_cases(entrant)
+    for division, lineup in course.lineups(entrant):
+        workers_that_fit(len(lineup.sides), 1)
+        if not any(lineup.options == case.lineup.options for case in cases):
+            cases.append(Case(f"the course's {division.name}", lineup, costly=True))
+    return cases
 
 
 def _left_behind(bot: str, alone: Snapshot, game: Game, workspace: Workspace) -> list[str]:

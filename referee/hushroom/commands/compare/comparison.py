@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 from hushroom.commands.compare.result import CompareResult, Comparisons, Tally
 from hushroom.commands.compare.sequential import FIRST_LOOK, Difference, SequentialTest
+from hushroom.commands.course import SIZES, Course
 from hushroom.commands.friendly import Friendly, FriendlyOptions, open_friendly
 from hushroom.commands.named_bots import NamedBot, is_external, team_names
 from hushroom.commands.settings import Flags, Settings, read_flags
 from hushroom.errors import InputError
 from hushroom.games import Entrant, Game, Lineup
-from hushroom.games.registry import find_game
 from hushroom.games.settings import setting
 from hushroom.match.record import EXTERNAL, GameRecord
 from hushroom.results.store import BatchPlan
@@ -23,7 +23,6 @@ from hushroom.running.schedule import MOST_GAMES, batches_on
 from hushroom.submissions.unusable import Unusable
 
 Options = TypeVar("Options")
-_SIZES = "players"
 _MOST_BOTS = 16
 
 
@@ -36,7 +35,7 @@ def compare(
     first: NamedBot,
     second: NamedBot,
     *others: NamedBot,
-    game: str,
+    game: str | None = None,
     with_: NamedBot | Sequence[NamedBot] = (),
     **flags: Any,
 ) -> CompareResult | Comparisons:
@@ -45,10 +44,12 @@ def compare(
     The keywords are `hushroom compare`'s flags. `with_` is --with. Two bots in one size of room
     give a single comparison, and more of either give one for each pair and size.
     """
-    rules, count = find_game(game), 2 + len(others)
+    count = 2 + len(others)
     if count > _MOST_BOTS:
         raise InputError(f"compare takes at most {_MOST_BOTS} bots. For more, use `compete`.")
     bots = with_company([first, second, *others], with_)
+    rules = (course := Course(game, bots, flags)).game
+    flags = {**course.flags(1 + len(bots) - count, every_size=True)}
     settings, sizes = read_sizes(flags, CompareOptions, rules)
     teams = team_names(bots)
     tallies = [
@@ -75,12 +76,12 @@ def read_sizes(
     flags: Flags, options: type[Options], game: Game
 ) -> tuple[Settings[Options], list[Mapping[str, Any]]]:
     """The settings, and the game's own for each number of players that is given."""
-    given = flags.get(_SIZES)
+    given = flags.get(SIZES)
     if isinstance(given, str):
         given = [size for size in given.split(",") if size.strip()]
     sizes = given if given and isinstance(given, list | tuple | range) else [given]
-    read = [read_flags({**flags, _SIZES: size}, options, game.play_settings) for size in sizes]
-    return read[0], [*{each.of_game.get(_SIZES): each.of_game for each in read}.values()]
+    read = [read_flags({**flags, SIZES: size}, options, game.play_settings) for size in sizes]
+    return read[0], [*{each.of_game.get(SIZES): each.of_game for each in read}.values()]
 
 
 def decide(

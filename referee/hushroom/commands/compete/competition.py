@@ -66,7 +66,7 @@ class Competition(Settings[CompeteOptions]):
         return own | asdict(self.conditions) | {**self.of_game}
 
 
-def read_competition(source: Path, flags: Flags) -> Competition:
+def read_competition(source: Path, flags: Flags, *, needs_teams: bool = True) -> Competition:
     """`source` is the submissions' folder or archive, or a competition file. Flags override."""
     if not source.exists():
         raise InputError(f"There is no {source}. Give a folder, a zip or a .toml file.")
@@ -85,7 +85,7 @@ def read_competition(source: Path, flags: Flags) -> Competition:
     if not is_class:
         values["out"] = values["out"] or str(source.with_suffix(".hushroom"))
     folder, named = values["submissions"], values["teams"]
-    if not folder and not named:
+    if needs_teams and not folder and not named:
         raise InputError(f'{source} names no teams. Add a line such as: submissions = "bots"')
     teams = {team: _named_bot(base, folder, bot) for team, bot in named.items()}
     settings = read_flags(flags, CompeteOptions, game.competition_settings, values)

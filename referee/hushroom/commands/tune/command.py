@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from hushroom.commands.compare.comparison import decide, read_sizes, refuse_unfit, with_company
 from hushroom.commands.compare.result import Tally
+from hushroom.commands.course import Course
 from hushroom.commands.friendly import Friendly, FriendlyOptions, open_friendly
 from hushroom.commands.named_bots import NamedBot, manifest_beside, split_values, team_names
 from hushroom.commands.tune.result import TuneResult
@@ -20,7 +21,6 @@ from hushroom.commands.tune.writing import open_defaults
 from hushroom.errors import InputError
 from hushroom.games import Lineup
 from hushroom.games.files import settings_json
-from hushroom.games.registry import find_game
 from hushroom.games.settings import setting
 from hushroom.match.record import side_scores
 from hushroom.running.schedule import MOST_GAMES, batches_on
@@ -49,7 +49,11 @@ class TuneOptions(FriendlyOptions):
 
 
 def tune(
-    bot: NamedBot, *, game: str, with_: NamedBot | Sequence[NamedBot] = (), **flags: Any
+    bot: NamedBot,
+    *,
+    game: str | None = None,
+    with_: NamedBot | Sequence[NamedBot] = (),
+    **flags: Any,
 ) -> TuneResult:
     """Search for a bot's best parameters, and measure them against its defaults on fresh deals.
 
@@ -57,14 +61,15 @@ def tune(
     """
     if not (find_spec("optuna") and find_spec("tomlkit")):
         raise InputError("Tuning needs Optuna. Install it with: pip install 'hushroom[tune]'")
-    rules, bots = find_game(game), with_company([bot], with_)
-    settings, sizes = read_sizes(flags, TuneOptions, rules)
+    bots = with_company([bot], with_)
+    rules = (course := Course(game, bots, flags)).game
+    settings, sizes = read_sizes(course.flags(len(bots), every_size=True), TuneOptions, rules)
     options, (own, *company) = settings.options, team_names(bots)
     seconds = None if options.for_ is None else seconds_in(str(options.for_), "--for")
     most = options.trials or (_DEFAULT_TRIALS if seconds is None else _MOST_TRIALS)
     write = open_defaults(bot) if options.write else None
     lineups = [each for s in sizes for each in rules.compared_lineups([own, own], company, s)]
-    what = [game, sizes, asdict(settings.conditions), options.games, options.in_process, company]
+    what = [rules.name, sizes, asdict(settings.conditions), options.games, options.in_process]
     resumable = not (options.out or options.in_process)
     unfinished = _unfinished_file(bots, [what, options.given_seed]) if resumable else None
     kept = replace(settings, options=replace(options, out=options.out or unfinished))

@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from hushroom.commands.course import Course
 from hushroom.commands.friendly import open_new_store
 from hushroom.commands.play import PlayOptions, external_of
 from hushroom.commands.progress import Display
@@ -20,7 +21,6 @@ from hushroom.commands.watch.server import Server
 from hushroom.commands.watch.session import Session
 from hushroom.commands.workspace import open_workspace_for
 from hushroom.errors import InputError
-from hushroom.games.registry import find_game
 from hushroom.games.settings import setting
 from hushroom.match.record import Played
 from hushroom.report.viewer import live_page
@@ -41,7 +41,8 @@ class WatchOptions(PlayOptions):
 
 def watch(game: str, bots: Sequence[str], flags: Flags, *, as_json: bool) -> None:
     """It returns at Ctrl-C."""
-    rules = find_game(game)
+    course = Course(game, bots, flags)
+    rules, flags = course.game, course.flags(len(bots))
     options = read_flags(flags, WatchOptions, rules.play_settings).options
     if options.in_process:
         raise InputError("`watch` gives every bot a process of its own. Leave out --in-process.")

@@ -167,7 +167,7 @@ class _Relay:
         elif kind == "private":
             self._audience.private(int(label), text)
         elif kind == "output":
-            self._print(self._seats[label], text)
+            self._print(self._seats[label.partition(": ")[2]], text)  # after its deal and turn
         elif kind in ("notice", "status"):
             self._audience.truth(page_json({"type": "status", "text": printable(text)}))
             if kind == "notice":

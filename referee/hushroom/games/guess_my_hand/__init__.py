@@ -18,6 +18,7 @@ class GuessMyHand(Game):
             r"but turn \d+ needs": "Guess exactly 13 - turn cards, where turns count from 1. If "
             "you have too few candidates, fill up with other cards.",
             "more than once": "Draw the cards of a guess without replacement.",
+            "not its index": "Return the card at that place, as in `turn.hand[index]`.",
             "a card is a rank": 'Write a card as two capitals, rank first. A ten is "T".',
             "a guess is a list": "Return a list, even when it holds one card.",
             "already exposed|not in its hand": "Choose from the cards that you still hold. Take "

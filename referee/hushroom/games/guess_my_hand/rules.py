@@ -61,7 +61,7 @@ class CardTable(State):
         if move in self.hands[seat]:
             return None
         if not _is_card(move):
-            return f"exposed {quote(move)}, but {_CARD_FORMAT}"
+            return f"exposed {_no_card(move)}"
         if [SEAT_LETTERS[seat], move] in self._exposed:
             return f"exposed {move}, which it has already exposed"
         return f"exposed {move}, which is not in its hand"
@@ -125,7 +125,7 @@ class CardTable(State):
             pass  # a list or a map among the cards, which is named below
         for card in move:
             if not _is_card(card):
-                return f"guessed {quote(card)}, but {_CARD_FORMAT}"
+                return f"guessed {_no_card(card)}"
         repeated = next(card for card in move if move.count(card) > 1)
         return f"guessed {repeated} more than once, but the cards of a guess must differ"
 
@@ -153,6 +153,11 @@ def _first_guess_luck(correct: int) -> float:
     so whatever they signal makes a right guess at most 13 ** 3 times as likely."""
     hands = sum(comb(12, right) * comb(24, 12 - right) for right in range(correct, 13))
     return min(1.0, HAND_SIZE**3 * hands / comb(36, 12))
+
+
+def _no_card(move: Any) -> str:
+    advice = ". Return the card itself, not its index" * (type(move) is int)
+    return f"{quote(move)}, but {_CARD_FORMAT}{advice}"
 
 
 def _is_card(value: Any) -> bool:

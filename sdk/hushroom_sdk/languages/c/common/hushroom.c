@@ -169,6 +169,14 @@ static void *connect_and_greet(void *context) {
     pack_text("token");
     pack_text(token);
     send_message(socket);
+    if (!getenv("HUSHROOM_MEMORY_MB")) { /* it was launched by hand */
+        fprintf(stderr, "hushroom: connecting to %s\n", endpoint);
+        zmq_pollitem_t first_message = {socket, 0, ZMQ_POLLIN, 0};
+        if (zmq_poll(&first_message, 1, 3000) == 0)
+            fputs("hushroom: nobody answers there yet. Unless the referee is waiting for other "
+                  "seats, start it, and use the variables that it prints, which are new each time. "
+                  "Still trying.\n", stderr);
+    }
     return socket;
 }
 

@@ -106,10 +106,18 @@ export class GuessMyHandBot extends Bot {
   }
 }
 
+const NOBODY_ANSWERS =
+  "hushroom: nobody answers there yet. Unless the referee is waiting for other seats, start it, " +
+  "and use the variables that it prints, which are new each time. Still trying.";
+
 export async function run(...botClasses) {
   const socket = await connect(botClasses[0].name);
   const session = new Session(botClasses);
+  const byHand = !process.env.HUSHROOM_MEMORY_MB;
+  if (byHand) console.error(`hushroom: connecting to ${process.env.HUSHROOM_ENDPOINT}`);
+  const silence = byHand && setTimeout(() => console.error(NOBODY_ANSWERS), 3000);
   for await (const [frame] of socket) {
+    if (silence) clearTimeout(silence);
     const message = decode(frame);
     if (message.type === "bye") break;
     if (message.type === "act") await socket.send(await session.answer(message));
