@@ -2,14 +2,13 @@
 
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
 from hushroom.errors import InputError
-from hushroom.match.conditions import Conditions
 from hushroom.results.reader import Results, StoredGame
 
 _FOLDER = "debug/"
@@ -29,7 +28,7 @@ class Diary:
     deal: int
     seat: int
     label: str
-    conditions: Conditions
+    conditions: dict[str, Any]
     previous: int | None
     """The game that the same process had just played."""
     entries: list[Entry]
@@ -48,7 +47,7 @@ def add_diaries(pack: zipfile.ZipFile, results: Results, game: StoredGame, team:
     for seat, own in entries.items():
         previous = results.games_before(game)[-1] if record.first_ids[seat] > 1 else None
         facts = results.game.name, game.id, record.deal, seat, recording.setup.label(seat)
-        diary = Diary(*facts, results.conditions, previous, own)
+        diary = Diary(*facts, asdict(results.conditions), previous, own)
         pack.writestr(f"{_FOLDER}{game.id}/{seat}.json", _DIARY.dump_json(diary))
 
 

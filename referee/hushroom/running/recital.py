@@ -1,8 +1,9 @@
 """A job that gives a bot the messages of its diaries. With no state, no move is checked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
+from hushroom.match.conditions import Conditions
 from hushroom.match.match import judge
 from hushroom.results.diary import Diary
 from hushroom.running.jobs import Worker
@@ -19,7 +20,9 @@ class Recital:
     def run(self, worker: Worker) -> list[tuple[int, Comparison]]:
         """Each answer with its game's number, up to the one at which the bot died."""
         answers, first = [], self.diaries[0]
-        with worker.table(Seating(first.conditions, [self.player], [first.label], True)) as table:
+        known = {each.name for each in fields(Conditions)}  # a later version may have more
+        conditions = Conditions(**{k: v for k, v in first.conditions.items() if k in known})
+        with worker.table(Seating(conditions, [self.player], [first.label], True)) as table:
             for diary in self.diaries:
                 seat = table.fill([0], diary.deal)[0]
                 for message, move, fault in diary.entries:
