@@ -16,7 +16,7 @@ def test_a_machine_with_everything_lacks_nothing():
 
 def test_each_lack_comes_with_its_remedy(tmp_path):
     for tool, script in [
-        ("bwrap", "echo No permission. Sorry >&2; exit 1"),
+        ("bwrap", "echo No permissions to create new namespace. Sorry >&2; exit 1"),
         ("node", "echo v12.1"),
     ]:
         write(tmp_path / tool, f"#!/bin/sh\n{script}\n").chmod(0o755)
@@ -34,7 +34,7 @@ def test_each_lack_comes_with_its_remedy(tmp_path):
         if line.startswith("LACK")
     }
     for name, cause, remedy in [
-        ("sandbox", "can reach your files", "user namespaces"),
+        ("sandbox", "how a container refuses", "--security-opt seccomp=unconfined"),
         ("seats", "48 light Python bots", "ulimit -Hn"),
         ("java", "javac is not installed", "default-jdk-headless"),
         ("javascript", "node 12.1 is too old", "18 or later"),

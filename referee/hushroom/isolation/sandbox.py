@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from hushroom.isolation import refusals
 from hushroom.isolation.runtime import python_folders
 from hushroom.match.conditions import MEGABYTE
 
@@ -92,11 +93,8 @@ def sandbox_problem() -> str | None:
         return f"bubblewrap could not be run ({error}). Reinstall it"
     if done.returncode == 0:
         return None
-    remedy = "Allow unprivileged user namespaces; a container needs that from its host"
-    restriction = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-    if restriction.exists() and restriction.read_text().strip() == "1":
-        remedy = f"Allow user namespaces with `sudo sysctl kernel.{restriction.name}=0`"
-    return f"bubblewrap failed ({done.stderr.strip() or done.returncode}). {remedy}"
+    said = done.stderr.strip() or f"status {done.returncode}"
+    return f"bubblewrap failed ({said}). {refusals.explain(said)}"
 
 
 def lacking_options() -> list[str]:

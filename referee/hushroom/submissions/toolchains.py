@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from hushroom.isolation import managers
 
-_JDK = ("default-jdk-headless", "openjdk")
+_JDK = ("default-jdk-headless", "--cask temurin")  # Homebrew's `openjdk` is not put on the PATH
 _NODE = ("nodejs npm", "node")
-_COMPILER = ("build-essential", "gcc")
+_COMPILER = ("build-essential", "")
 _PACKAGES = {
     **dict.fromkeys(("java", "javac", "jar"), _JDK),
     **dict.fromkeys(("node", "npm", "npx"), _NODE),
@@ -46,11 +46,14 @@ def install_hint(program: str) -> str:
     if program not in _PACKAGES:
         return f"Install {program}, and make sure that it is on the PATH."
     debian, homebrew = _PACKAGES[program]
-    return f"Install it with `sudo apt install {debian}`, or on macOS `brew install {homebrew}`."
+    macos = f"brew install {homebrew}" if homebrew else "xcode-select --install"
+    return f"Install it with `sudo apt install {debian}`, or on macOS `{macos}`."
 
 
 def missing_tool_in(output: str) -> str | None:
     """A toolchain or header that a failed command's output says it could not find."""
+    if "Unable to locate a Java Runtime" in output:  # macOS has a `javac` even without one
+        return "javac"
     names = (match[1] or match[2] for match in _NOT_FOUND.finditer(output))
     return next((name for name in names if name in _PACKAGES), None)
 
