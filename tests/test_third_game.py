@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.languages.toolchains import require_language
 from tests.support import ROOT, SAMPLES, hushroom, hushroom_json, write
 
 BOT = """
@@ -55,6 +56,21 @@ def test_its_bots_can_be_checked_and_compared(installed):
     assert "must pick a number" in finding["message"]
     pair = ("class/low.py", "class/middle.py")
     assert hushroom_json("compare", *pair, *game, "--seed", 1, **installed)["better"] == "middle"
+
+
+def test_it_gets_random_and_starters_that_play_without_fault_and_audit_clean(installed):
+    folder = installed["cwd"] / "starters"
+    languages = ["c", "java", "javascript", "python"]
+    for language in languages:
+        require_language(language)
+        hushroom("new", folder / language, "--game", "nearest", "--lang", language, **installed)
+    assert '"ask":"pick","highest":10}' in (folder / "c/README.md").read_text()
+    flags = ("--game", "nearest", "--games", 2, "--yardsticks", "random", "--move-time", 20)
+    rows = hushroom_json("compete", folder, *flags, "--out", "all", "--seed", 1, **installed)
+    assert len({(row["mean"], row["faults"]) for row in rows["standings"]}) == 1
+    assert [row["faults"] for row in rows["standings"]] == [0] * 5
+    audit = hushroom_json("audit", "all", "--team", "python", **installed)
+    assert (audit["mismatches"], audit["teams"][0]["verdict"]) == ([], "clean")
 
 
 def test_a_game_that_cannot_load_says_so(installed):

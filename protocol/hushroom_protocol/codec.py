@@ -10,7 +10,15 @@ MAX_MESSAGE_BYTES = 64 * 1024
 # msgpack reserves room for the length that a header claims, so nested headers need a bound.
 MAX_ITEMS = 4096
 
-_pack = msgpack.Packer().pack  # packb would make a new packer, and its buffer, for each message
+
+def plain(value: Any) -> Any:
+    """What is sent in place of a numpy number or array."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"a {type(value).__name__} is not a number, a string, a list or a map")
+
+
+_pack = msgpack.Packer(default=plain).pack  # packb would make a new packer for each message
 
 
 class ProtocolError(Exception):

@@ -21,6 +21,10 @@ class Move(NamedTuple):
     error: str | None
 
 
+class Substitute(Move):
+    """A nil move that asks the referee to play its substitute."""
+
+
 def read_bot_message(frame: bytes) -> Hello | Move:
     """Decode and check what a bot sent. Raises only ProtocolError."""
     message = decode(frame)
@@ -31,8 +35,9 @@ def read_bot_message(frame: bytes) -> Hello | Move:
             raise ProtocolError("sent a move without the request's `id` as an integer")
         if "move" not in message:
             raise ProtocolError("sent a move message without the key `move`")
-        error = message.get("error")
-        return Move(request_id, message["move"], error if type(error) is str else None)
+        choice, error = message["move"], message.get("error")
+        reply = Substitute if choice is None and message.get("substitute") is True else Move
+        return reply(request_id, choice, error if type(error) is str else None)
     if kind == "hello":
         return _read_hello(message)
     if type(kind) is not str:
@@ -65,6 +70,10 @@ def act(request_id: int, turn: int, time_ms: int | None, view: Message) -> Messa
 
 def move(request_id: int, choice: Any) -> Message:
     return {"type": "move", "id": request_id, "move": choice}
+
+
+def substitute(request_id: int) -> Message:
+    return {"type": "move", "id": request_id, "move": None, "substitute": True}
 
 
 def give_up(request_id: int, error: str) -> Message:

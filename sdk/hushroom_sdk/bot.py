@@ -7,6 +7,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from hushroom_protocol import Message
 
+SUBSTITUTE: Any = object()
+"""`act` may return this to have the referee move for the seat, in a game that allows it."""
+
 
 class Result(NamedTuple):
     outcome: str

@@ -5,8 +5,9 @@ import sys
 from collections.abc import Iterable
 
 from hushroom_protocol import Message, messages
-from hushroom_sdk.bot import Bot, Result
+from hushroom_sdk.bot import SUBSTITUTE, Bot, Result
 
+ANY_GAME = "*"
 _MAX_ERROR_LENGTH = 500
 
 
@@ -49,7 +50,7 @@ class Session:
         return None
 
     def _start(self, message: Message) -> None:
-        bot_class = self._classes.get(message["game"])
+        bot_class = self._classes.get(message["game"]) or self._classes.get(ANY_GAME)
         if bot_class is None:
             plays = " and ".join(self._classes)
             raise SystemExit(f"This bot plays {plays}, but the referee started {message['game']}.")
@@ -64,6 +65,8 @@ class Session:
         if self._start_error is not None or self.bot is None:
             return messages.give_up(request["id"], f"it failed to start: {self._start_error}")
         choice = self.bot.act(request)
+        if choice is SUBSTITUTE:
+            return messages.substitute(request["id"])
         if choice is None:
             return messages.give_up(
                 request["id"], f"{request['ask']}() returned None: is a `return` missing?"

@@ -38,6 +38,12 @@ def main() -> None:
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # exiting flushes it again
         sys.exit(printable(f"hushroom: {_explain(error)}"))
+    except Exception as error:
+        from hushroom.games.mistakes import mistake_behind
+
+        if not (mistake := mistake_behind(error)):
+            raise
+        sys.exit(printable(f"hushroom: {mistake}"))
 
 
 class _Outlet(io.FileIO):

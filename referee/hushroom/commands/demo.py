@@ -15,7 +15,7 @@ from hushroom.report.names import Names
 from hushroom.report.site import Site, overview
 from hushroom.results.reader import open_results
 from hushroom.results.store import open_store
-from hushroom.submissions.bundled import bundled_names
+from hushroom.submissions.bundled import bundled_names, has_bots_of_ours
 
 _BOTS = ("champion", "example", "random")
 
@@ -23,7 +23,7 @@ _BOTS = ("champion", "example", "random")
 def run_demo(out: Path, flags: Flags) -> Iterator[Standings]:
     """Each game's standings as soon as it is played. The report is whole after the last."""
     sites = []
-    for game in (game for game in installed_games() if bundled_names(game.name)):
+    for game in (game for game in installed_games() if has_bots_of_ours(game.name)):
         settings = read_flags(flags, CompeteOptions, game.competition_settings, game.demo_settings)
         teams = {bot: bot for bot in _BOTS if bot in bundled_names(game.name)}
         competition = Competition(**vars(settings), game=game, submissions=None, teams=teams)

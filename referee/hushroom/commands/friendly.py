@@ -1,8 +1,9 @@
 """Games between bots that the user names, as `play`, `compare` and `tune` have them."""
 
+import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -107,11 +108,23 @@ class Friendly:
 
 @contextmanager
 def open_new_store(out: Path | None, resumes: str | None = None) -> Iterator[Store]:
-    """Or one of the kind that the command `resumes`."""
-    with open_store(out) as store:
-        if not store.is_new and store.meta("kind") != resumes:
-            raise InputError(f"{out} already holds results. Give a new --out, or delete that file.")
-        yield store
+    """Or one of the kind that the command `resumes`. A run that stores no game leaves no file."""
+    is_barren = False
+    try:
+        with open_store(out) as store:
+            if not (was_new := store.is_new) and store.meta("kind") != resumes:
+                raise InputError(
+                    f"{out} already holds results. Give a new --out, or delete that file."
+                )
+            try:
+                yield store
+            except BaseException:
+                with suppress(sqlite3.Error):
+                    is_barren = was_new and not store.is_new and not store.last_deal()
+                raise
+    finally:
+        for ending in ("", "-wal", "-shm") if out and is_barren else ():
+            Path(f"{out}{ending}").unlink(missing_ok=True)
 
 
 @contextmanager

@@ -127,7 +127,9 @@ def _python_source(bot: NamedBot, game: Game) -> type | Path:
     if isinstance(bot, type):
         return bot
     if bot in (bundled := bundled_names(game.name)):
-        return bundled_script(game.name, str(bot))
+        if not (script := bundled_script(game.name, str(bot))).is_file():
+            raise InputError(f"{bot} is not a Python bot, so leave out --in-process.")
+        return script
     if not (path := Path(bot)).exists() and bot != EXTERNAL:
         hint = suggestion(str(bot), bundled) if bundled else ""
         raise InputError(f"There is no file {str(bot)!r}, and no such bundled bot. {hint}".strip())

@@ -10,6 +10,8 @@ import struct
 from collections.abc import Sequence
 from typing import TypeVar
 
+from hushroom.games.generator import Generator
+
 T = TypeVar("T")
 
 
@@ -31,6 +33,10 @@ class Chance:
     def stream(self, *labels: str | int) -> "Chance":
         """A source that is independent of this one and of every other stream."""
         return Chance(self._key, *labels)
+
+    def generator(self) -> Generator:
+        """Whose every call gives a new draw. The same name always gives the same series."""
+        return Generator(int.from_bytes(self._bytes(32), "little"))
 
     def below(self, bound: int) -> int:
         return int.from_bytes(self._bytes(16), "little") % bound

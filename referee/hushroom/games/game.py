@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from itertools import permutations
+from pathlib import Path
 from typing import Any, ClassVar
 
 from hushroom.errors import InputError
@@ -21,6 +22,12 @@ class Game(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
+    version: ClassVar[int | str] = 1
+    """Change it with the rules or the scoring. A results file keeps to the one that began it."""
+    bot_folder: ClassVar[Path | None] = None
+    """Its bundled bots: each a Python file, or a folder with a bot.toml."""
+    starter_folder: ClassVar[Path | None] = None
+    """For `new`: a folder for each language, whose files take the generic starter's place."""
     sides: ClassVar[tuple[int, ...]] = (0, 1)
     """For each seat, the side that it plays for."""
     rosters: ClassVar[tuple[Roster, ...]] = ("tables",)

@@ -8,7 +8,12 @@ from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from hushroom.games.state import State
 
-_encode = json.JSONEncoder(separators=(",", ":"), default=repr, allow_nan=False).encode
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else repr(value)  # as numpy's numbers have
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), default=_plain, allow_nan=False).encode
 
 
 class Facts(Protocol):
@@ -92,6 +97,7 @@ def page_json(value: Any) -> str:
 
 def _representable(value: Any) -> Any:
     """msgpack has keys and numbers that JSON lacks."""
+    value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, dict):
         return {str(key): _representable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

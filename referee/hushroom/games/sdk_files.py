@@ -8,7 +8,10 @@ from hushroom.errors import HushroomError
 
 def sdk_files(*parts: str) -> dict[str, bytes]:
     """Every file under one folder of the SDK's package, by its path from that folder."""
-    folder = sdk_folder().joinpath(*parts)
+    return files_under(sdk_folder().joinpath(*parts))
+
+
+def files_under(folder: Path) -> dict[str, bytes]:
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in sorted(folder.rglob("*"))

@@ -21,6 +21,8 @@ class State(ABC):
     turn: int = 1
     max_faults: int | None = None
     """A seat is lost at this many faults in one game."""
+    _grants_substitutes = True
+    """Whether a bot may ask for one. If not, asking is giving up its move, as it always was."""
 
     @abstractmethod
     def pending(self) -> Sequence[int]:

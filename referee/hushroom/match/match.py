@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from hushroom.games import Lineup, State
+from hushroom.games import Lineup, Outcome, State, View
 from hushroom.games.chance import deal_chance, seat_seed
 from hushroom.games.registry import find_game
 from hushroom.games.state import advance
+from hushroom.match import vetting
 from hushroom.match.conditions import Allowance, Conditions
 from hushroom.match.record import Fault, GameRecord, Loss, Recorder, Thinking, measures_of
 from hushroom.match.seat import Answer, Failure, Seat
@@ -15,6 +16,10 @@ from hushroom.text import sentence
 from hushroom_protocol import Message, Move, messages
 
 _LONGEST_ERROR = 600
+
+_NO_SUBSTITUTE = Failure(
+    "illegal", "left its move to the referee, which this game counts as a fault"
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,9 @@ class Setup:
     conditions: Conditions
     stand_ins: Collection[int] = ()
     """Seats with no bot. The referee plays its substitute moves for them."""
+    graded: Collection[str] = ()
+    """Teams that must gain nothing by asking for a substitute: for them it is a fault wherever
+    faults can cost a seat. Elsewhere a fault would bring the same move at no cost."""
 
     def label(self, seat: int) -> str:
         return f"{self.lineup.team_at(seat)} ({find_game(self.game).seat_name(seat)})"
@@ -52,6 +60,8 @@ def judge(state: State | None, seat: int, answer: Answer) -> Failure | None:
     if not isinstance(reply, Move):
         return reply if isinstance(reply, Failure) else Failure(reply.kind, reply.message)
     if reply.move is None:
+        if isinstance(reply, messages.Substitute) and state._grants_substitutes:
+            return None
         reason = f": {reply.error[:_LONGEST_ERROR]}" if reply.error else " by sending nil"
         return Failure("illegal", f"gave up its move{reason}")
     problem = None if state is None else state.check(seat, reply.move)
@@ -61,9 +71,12 @@ def judge(state: State | None, seat: int, answer: Answer) -> Failure | None:
 class Match:
     """It makes every message, and rules on every answer. `play` carries them to and fro."""
 
-    def __init__(self, setup: Setup, deal: int, benched: Sequence[int] = ()) -> None:
-        """Benched seats start the game lost."""
-        self.setup, self.deal = setup, deal
+    def __init__(
+        self, setup: Setup, deal: int, benched: Sequence[int] = (), *, vetted: bool = True
+    ) -> None:
+        """Benched seats start the game lost. A stored game is not `vetted`, so that it opens."""
+        self.setup, self.deal, self._vetted = setup, deal, vetted
+        self._views: dict[int, Any] = {}
         self.state = find_game(setup.game).begin(setup.lineup, deal_chance(setup.seed, deal))
         self.steps_played = 0
         self._benched, self._sides = benched, setup.lineup.sides
@@ -89,7 +102,7 @@ class Match:
         self._first_ids[seat], self._next_ids[seat] = first_id, first_id or 1
         self._allowances[seat] = allowance = Allowance(self.setup.conditions, clocked=clocked)
         own_seed = seat_seed(self.setup.seed, self.deal, seat)
-        view = self.state.start_view(seat)
+        view = self._vet("start_view", self.state.start_view(seat))
         return messages.start(self.setup.game, own_seed, allowance.move_ms, view)
 
     def to_ask(self, pending: Sequence[int]) -> Sequence[int]:
@@ -97,7 +110,15 @@ class Match:
 
     def request(self, seat: int) -> Message:
         state, time_ms = self.state, self._allowances[seat].next_ms
-        return messages.act(self._next_ids[seat], state.turn, time_ms, state.act_view(seat))
+        is_first = seat not in self._views
+        self._views[seat] = view = state.act_view(seat)
+        if is_first or type(view) is not dict:
+            self.vet_request(seat)
+        return messages.act(self._next_ids[seat], state.turn, time_ms, view)
+
+    def vet_request(self, seat: int) -> None:
+        """Raises GameMistake if the seat's latest was not fit to send."""
+        self._vet("act_view", self._views[seat])
 
     def rule(self, answers: Mapping[int, Answer]) -> Step:
         """Judge and record the answers of all the seats that were to be asked."""
@@ -106,13 +127,17 @@ class Match:
         faults: dict[int, Fault] = {}
         for seat in state.pending():
             if (answer := answers.get(seat)) is None:
-                moves[seat] = state.substitute(seat)[0]
+                moves[seat] = self._substitute(seat)[0]
                 record_time(0)
                 continue
             if failure := judge(state, seat, answer):
                 moves[seat], faults[seat] = self._penalise(seat, failure, answer)
+            elif (move := answer.reply.move) is not None:  # type: ignore[union-attr]
+                moves[seat] = move
+            elif state.max_faults and self.setup.lineup.team_at(seat) in self.setup.graded:
+                moves[seat], faults[seat] = self._penalise(seat, _NO_SUBSTITUTE, answer)
             else:
-                moves[seat] = answer.reply.move  # type: ignore[union-attr]
+                moves[seat] = self._substitute(seat)[0]
             self._next_ids[seat] += 1
             time_us, thinking = answer.time_us, self._thinking[self._sides[seat]]
             self._allowances[seat].spend(time_us)
@@ -121,7 +146,12 @@ class Match:
             thinking[1] += time_us
             if time_us > thinking[2]:
                 thinking[2] = time_us
-        self._recorder.add_step([*moves.values()])
+        try:
+            self._recorder.add_step([*moves.values()])
+        except TypeError:
+            for move in moves.values():
+                vetting.vet_value("substitute()[0]", move)
+            raise
         return Step(self.steps_played, moves, answers, faults)
 
     def notice_of(self, fault: Fault) -> Message:
@@ -134,15 +164,19 @@ class Match:
 
     def ends(self) -> Iterator[tuple[int, Message]]:
         """For each seat that is still alive."""
-        outcome = self.state.outcome()
+        outcome = self.outcome()
         for seat in self._allowances:
             if not (seat in self._losses and self._losses[seat].dead):
-                view = self.state.end_view(seat)
+                view = self._vet("end_view", self.state.end_view(seat))
                 yield seat, messages.end(outcome.name, outcome.scores[seat], view)
+
+    def outcome(self) -> Outcome:
+        outcome = self.state.outcome()
+        return vetting.vetted_outcome(outcome, len(self._sides)) if self._vetted else outcome
 
     def record(self) -> GameRecord:
         """Of a game that is over."""
-        outcome = self.state.outcome()
+        outcome = self.outcome()
         return GameRecord(
             self.deal,
             outcome.name,
@@ -156,9 +190,20 @@ class Match:
             measures_of(self.state, len(self._sides)),
         )
 
+    def _vet(self, method: str, view: View) -> View:
+        if self._vetted:
+            vetting.vet_view(method, view)
+        return view
+
+    def _substitute(self, seat: int) -> tuple[Any, str]:
+        return vetting.vetted_substitute(self.state.substitute(seat))
+
     def _penalise(self, seat: int, failure: Failure, answer: Answer) -> tuple[Any, Fault]:
         """Returns the move to play instead, and the fault."""
-        move, consequence = self.state.substitute(seat)
+        self.vet_request(seat)
+        vetting.vet_reason(failure.text)
+        move, consequence = self._substitute(seat)
+        seat, turn = int(seat), int(self.state.turn)  # they may be numpy's
         self._fault_counts[seat] += 1
         if answer.dead or self._fault_counts[seat] == self.state.max_faults:
             why = "The" if answer.dead else f"That makes {self.state.max_faults} faults, so the"
@@ -168,7 +213,7 @@ class Match:
             self._losses[seat] = Loss(self.steps_played, seat, answer.dead)
         ruled = isinstance(answer.reply, Fault)
         text = failure.text if ruled else f"{sentence(failure.text)} {consequence}"
-        self._faults.append(Fault(self.steps_played, self.state.turn, seat, failure.kind, text))
+        self._faults.append(Fault(self.steps_played, turn, seat, failure.kind, text))
         return move, self._faults[-1]
 
 
@@ -189,7 +234,11 @@ def play_with_pauses(match: Match, seats: Mapping[int, Seat]) -> Iterator[Step |
         asked = match.to_ask(pending)
         for index in asked:
             request = match.request(index)
-            seats[index].ask(request, request["time_ms"])
+            try:
+                seats[index].ask(request, request["time_ms"])
+            except (TypeError, ValueError, OverflowError):
+                match.vet_request(index)
+                raise
         yield None
         step = match.rule({index: seats[index].answer() for index in asked})
         for index, fault in step.faults.items():

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import msgpack
 
 from hushroom.games import Lineup, State
+from hushroom_protocol.codec import plain
 
 LONGEST_TIME_US = 2**32 - 1
 # They stand for the hash of a bot whose code the referee never held.
@@ -122,7 +123,7 @@ class Recorder:
     def __init__(self) -> None:
         self.times = array("I")
         self._moves = bytearray()
-        self._pack = msgpack.Packer().pack
+        self._pack = msgpack.Packer(default=plain).pack
 
     def add_step(self, moves: list[Any]) -> None:
         self._moves += self._pack(moves)

@@ -9,10 +9,16 @@ from hushroom.match.record import GameRecord
 from hushroom.match.seat import Answer, Seat, Wrapper
 from hushroom_protocol import Message, Move
 from hushroom_protocol.codec import copy_of
+from hushroom_protocol.messages import Substitute
 
 
 class DoesNotFit(ValueError):
     """The record's steps are not those that the game asks for."""
+
+
+def as_sent(move: Any) -> Any:
+    """A copy, as a record holds it: with lists for tuples, and Python's numbers for numpy's."""
+    return copy_of({"move": move})["move"]
 
 
 class Exchange(NamedTuple):
@@ -44,7 +50,7 @@ class Recording(NamedTuple):
         for step in replay.steps():
             for seat, message in sent:
                 number = None if message["type"] == "start" else step.number
-                move = step.moves[seat] if message["type"] == "act" else None
+                move = as_sent(step.moves[seat]) if message["type"] == "act" else None
                 yield seat, Exchange(message, number, move)
             sent.clear()
         yield from ((seat, Exchange(message)) for seat, message in sent)
@@ -55,7 +61,7 @@ class Replay:
 
     def __init__(self, recording: Recording) -> None:
         setup, record, unclocked = recording
-        self.match = Match(setup, record.deal, record.benched)
+        self.match = Match(setup, record.deal, record.benched, vetted=False)
         self.state = self.match.state
         answers = _Answers(self.match, record)
         self.seats: dict[int, Seat] = {
@@ -84,8 +90,16 @@ class _Answers:
             self._read_step()
         move, time_us = self._row[seat]
         place = self._number, seat
-        reply = self._faults.get(place) or Move(0, move, None)
+        reply = self._faults.get(place) or self._reply(seat, move)
         return Answer(reply, time_us, place in self._deaths)
+
+    def _reply(self, seat: int, move: Any) -> Move:
+        """A substitute that was asked for is recorded as a move. It need not be a legal one."""
+        state = self.state
+        is_odd = state._grants_substitutes and (move is None or state.check(seat, move))
+        if is_odd and move == as_sent(state.substitute(seat)[0]):
+            return Substitute(0, None, None)
+        return Move(0, move, None)
 
     def _read_step(self) -> None:
         self._number, moves = next(self._steps, (-1, []))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from hushroom.match.conditions import Conditions
 from hushroom.match.match import judge
-from hushroom.match.replay import DoesNotFit, Recording, Replay
+from hushroom.match.replay import DoesNotFit, Recording, Replay, as_sent
 from hushroom.match.seat import Answer, Seat, Wrapper
 from hushroom.running.jobs import Worker
 from hushroom.seats.table import Player, Seating
@@ -88,7 +88,7 @@ class Rerun:
         replay.seats[self.seat] = _Shadow(self, game, replay, live)
         try:
             if not any(self._is_settled(game) for _ in replay.steps()):
-                game.score = replay.state.outcome().scores[self.seat]
+                game.score = as_sent(replay.state.outcome().scores[self.seat])
         except DoesNotFit:  # its private moves changed who acts
             if game.first_difference is None:
                 raise
@@ -116,8 +116,8 @@ class _Shadow(Wrapper):
         if not game.died:
             extra = job.forgiving and allowed_ms is not None
             self._live.ask(request, 2 * (allowed_ms or 0) + _SPARE_MS if extra else allowed_ms)
-        now = self._live.answer()
-        both = Comparison(request["turn"], request["ask"], *self._side(then), *self._side(now))
+        now, ask = self._live.answer(), request.get("ask", "")
+        both = Comparison(request["turn"], ask, *self._side(then), *self._side(now))
         game.answers.append(both)
         game.died |= now.dead
         if not both.recorded_fault:
@@ -130,5 +130,7 @@ class _Shadow(Wrapper):
         return self._answer
 
     def _side(self, answer: Answer) -> tuple[Any, str | None]:
-        failure = judge(self._state, self._job.seat, answer)
-        return (None, failure.text) if failure else (answer.reply.move, None)  # type: ignore[union-attr]
+        if failure := judge(self._state, self._job.seat, answer):
+            return None, failure.text
+        move = answer.reply.move  # type: ignore[union-attr]
+        return as_sent(self._state.substitute(self._job.seat)[0] if move is None else move), None

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from hushroom.errors import HushroomError
+from hushroom.games.mistakes import mistake_behind
 from hushroom.isolation.capacity import raise_descriptor_limit
 from hushroom.isolation.fork_server import ServerLost
 from hushroom.isolation.launch import become_a_parent, end_all_children
@@ -52,10 +53,10 @@ def main(runner: "Connection[Any, Any]") -> None:
             send("failed", "", error)
         except OSError as error:
             text = f"The machine refused the referee: {error}. Run `hushroom doctor`."
-            send("failed", "", HushroomError(text))
-        except Exception:
+            send("failed", "", mistake_behind(error) or HushroomError(text))
+        except Exception as error:
             text = f"The referee or the game has a bug. Please report it:\n{traceback.format_exc()}"
-            send("failed", "", HushroomError(text))
+            send("failed", "", mistake_behind(error) or HushroomError(text))
     _leave()
 
 

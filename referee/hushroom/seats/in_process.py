@@ -22,7 +22,7 @@ from hushroom.seats.table import Seating, Table, for_player
 from hushroom_protocol import Message, Move, ProtocolError, read_bot_message
 from hushroom_protocol.codec import copy_of
 from hushroom_sdk import Bot, connection
-from hushroom_sdk.session import Session
+from hushroom_sdk.session import ANY_GAME, Session
 
 _BUNDLED = "hushroom_bots"
 _loading = threading.RLock()
@@ -50,7 +50,8 @@ def load(bot: type | Path, game: str) -> InProcess:
         loaded = InProcess([bot], bot.__module__.startswith(f"{_BUNDLED}."))
     else:
         raise InputError(f"{bot.__name__} is not a bot. Subclass one of hushroom_sdk's.")
-    if game not in (games := [getattr(each, "game", "no game") for each in loaded.classes]):
+    games = [getattr(each, "game", "no game") for each in loaded.classes]
+    if game not in games and ANY_GAME not in games:
         raise InputError(
             f"{getattr(bot, '__name__', bot)} plays {' and '.join(games)}, not {game}."
         )

@@ -1,4 +1,4 @@
-"""The bots that come with Hushroom. They are found as files, and never imported."""
+"""The bots that come with Hushroom or a game. They are found as files, and never imported."""
 
 import ast
 import hashlib
@@ -6,27 +6,42 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hushroom.games.python_source import imports_in
+from hushroom.games.registry import find_game
+from hushroom.games.sdk_files import files_under
 from hushroom.isolation.runtime import package_folder
 from hushroom.submissions.files import Files
 from hushroom.submissions.manifest import FILE_NAME, manifest_for
 
 _PACKAGE = "hushroom_bots"
+_ANY_GAME = "_any_game"
 _SOURCE_LINE = b"# source sha256 "
 # In some results files a hash covers only the bot's own file. Its helpers then had this digest.
 _HELPERS_ONCE_LEFT_OUT = "eca8a1ada8ef03b8bc48017e580e33b5dd8aba9dd0376604abc380b12efc3bd4"
 
 
 def bundled_names(game: str) -> list[str]:
-    return sorted(_sources(game))
+    return sorted(_sources(game) | _supplied(game))
+
+
+def has_bots_of_ours(game: str) -> bool:
+    return _our_folder(game).name != _ANY_GAME
 
 
 def bundled_files(game: str, name: str) -> Files:
     """A bot folder that runs it. Its hash changes when the bot's code does, or what it imports."""
-    return _folders(_sources(game)[name])[0]
+    if not (source := _supplied(game).get(name)):
+        return _folders(_sources(game)[name])[0]
+    # A seat cannot import a game's package, so its bots are copied, as a team's are.
+    if source.is_dir():
+        return {FILE_NAME: manifest_for("python", "bot.py")} | files_under(source)
+    helpers = {path.name: path.read_bytes() for path in source.parent.glob("_[!_]*.py")}
+    return helpers | {"bot.py": source.read_bytes(), FILE_NAME: manifest_for("python", "bot.py")}
 
 
 def bundled_script(game: str, name: str) -> Path:
     """The file that plays when it is run."""
+    if source := _supplied(game).get(name):
+        return source if source.is_file() else source / "bot.py"
     source = _sources(game)[name]
     return source if source.is_file() else source / "__main__.py"
 
@@ -108,9 +123,23 @@ def _has_code(path: Path) -> bool:
 
 
 def _sources(game: str) -> dict[str, Path]:
+    return _bots_in(_our_folder(game), "__main__.py")
+
+
+def _our_folder(game: str) -> Path:
     folder = package_folder(_PACKAGE) / game.replace("-", "_")
+    return folder if folder.is_dir() else folder.with_name(_ANY_GAME)
+
+
+def _supplied(game: str) -> dict[str, Path]:
+    folder = find_game(game).bot_folder
+    return _bots_in(Path(folder), "bot.py", FILE_NAME) if folder else {}
+
+
+def _bots_in(folder: Path, *marks: str) -> dict[str, Path]:
+    """Python files, and folders that hold one of the marks."""
     return {
         path.stem.replace("_", "-"): path
-        for path in folder.glob("[!_]*")
-        if path.suffix == ".py" or (path / "__main__.py").exists()
+        for path in folder.glob("[!_.]*")
+        if path.suffix == ".py" or any((path / mark).exists() for mark in marks)
     }

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hushroom.errors import InputError
 from hushroom.match.match import judge
 from hushroom.match.record import measures_of, side_scores
-from hushroom.match.replay import DoesNotFit, Replay
+from hushroom.match.replay import DoesNotFit, Replay, as_sent
 from hushroom.results.queries import team_scores
 from hushroom.results.reader import Results, StoredGame, open_results
 from hushroom.running.jobs import Worker
@@ -76,10 +76,12 @@ def _check_moves(replay: Replay, game: StoredGame) -> list[float]:
         for (seat, move), stored in zip(step.moves.items(), recorded, strict=True):
             answer = step.answers.get(seat)
             if not (answer and isinstance(answer.reply, Move)):
-                if move != stored:
+                if as_sent(move) != stored:
                     raise DoesNotFit(f"on turn {state.turn}, seat {seat} has the wrong substitute")
             elif seat in step.faults and (failure := judge(state, seat, answer)):
                 raise DoesNotFit(f"on turn {state.turn}, seat {seat} {failure.text}")
+            elif answer.reply.move is None:  # it asked for the substitute
+                continue
             elif (luck := state.luck(seat, move)) < luckiest[sides[seat]]:
                 luckiest[sides[seat]] = luck
     return luckiest

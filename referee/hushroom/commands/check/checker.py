@@ -166,6 +166,11 @@ class _Checker:
         if not last.record:
             message = f"A game took over {PATIENCE_SECONDS} s, so the rest of it was not checked."
             self._warn("unfinished", message, "Try whole games with `hushroom play`.", case.title)
+        if any(reply.would_fault for played in games for reply in played.replies):
+            message = (
+                "It left moves to the referee. In a competition of this game, each is a fault."
+            )
+            self._warn("substitute", message, "Return a move of your own.", case.title)
         for traceback in filter(None, map(advice.first_traceback, outputs.values())):
             message = "It printed a traceback, though that cost it no move."
             self._warn("traceback", message, "Mend the error.", case.title, traceback)

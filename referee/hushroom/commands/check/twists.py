@@ -12,6 +12,7 @@ from hushroom.match.seat import Answer, Failure, Seat, Wrapper
 from hushroom.running.jobs import Worker
 from hushroom.seats.table import Player, Seating
 from hushroom_protocol import Message, Move
+from hushroom_protocol.messages import Substitute
 
 PATIENCE_SECONDS = 60
 """A game that takes longer is left unfinished."""
@@ -36,6 +37,8 @@ class Reply(NamedTuple):
     allowed_seconds: float
     failure: Failure | None
     """Only one that the bot really made."""
+    would_fault: bool = False
+    """It asked for a substitute, in a game whose competitions count that as a fault."""
 
 
 class TwistedGame(NamedTuple):
@@ -76,7 +79,8 @@ def _play(match: Match, seats: Mapping[int, Seat], twist: Twist) -> TwistedGame:
         for index, answer in step.answers.items():
             failure = None if answer.reply is _STAGED else judge(match.state, index, answer)
             times = answer.time_us / 1e6, twisted[index].allowed_ms / 1e3
-            replies.append(Reply(index, match.state.turn, *times, failure))
+            costly = isinstance(answer.reply, Substitute) and bool(match.state.max_faults)
+            replies.append(Reply(index, match.state.turn, *times, failure, costly))
             enough |= failure is not None and failure.kind == "timeout"
         if enough:  # the rest of this game would only cost time
             return TwistedGame(match.deal, twist, replies, None)

@@ -68,7 +68,8 @@ class Contest:
 
     def job(self, plan: BatchPlan, seed: str) -> Batch:
         game = self.competition.game
-        setup = Setup(game.name, plan.lineup, seed, self.competition.conditions)
+        graded = [team for team in plan.lineup.teams if self.field.teams[team].role == "entrant"]
+        setup = Setup(game.name, plan.lineup, seed, self.competition.conditions, graded=graded)
         programs = [self.field.program(team) for team in plan.lineup.teams]
         return Batch(setup, programs, plan.deals, game.fresh_processes)
 

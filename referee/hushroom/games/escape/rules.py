@@ -26,6 +26,8 @@ class Numbering:
 
 
 class Room(State):
+    _grants_substitutes = False
+
     def __init__(self, lineup: Lineup, numberings: Sequence[Numbering], chance: Chance) -> None:
         self.size = len(numberings)
         self.numberings = numberings

@@ -29,6 +29,8 @@ def partner_of(seat: int) -> int:
 
 
 class CardTable(State):
+    _grants_substitutes = False
+
     def __init__(self, hands: Sequence[Sequence[str]], chance: Chance) -> None:
         self.hands = [list(hand) for hand in hands]
         self.guessing = False

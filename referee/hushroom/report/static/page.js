@@ -4,12 +4,14 @@
 const Hushroom = {
   COLOURS: 6,
 
-  /** An element. `tag` may carry classes, as in "p.note". Empty children are dropped. */
+  /** An HTML or SVG element. `tag` may carry classes, as in "p.note". Empty children go. */
   el(tag, attributes = {}, ...children) {
     const [name, ...classes] = tag.split(".");
-    const element = ["svg", "path"].includes(name)
-      ? document.createElementNS("http://www.w3.org/2000/svg", name)
-      : document.createElement(name);
+    let element = document.createElement(name);
+    // What HTML lacks is SVG. So is "title", which HTML has only in the head.
+    if (element instanceof HTMLUnknownElement || name === "title") {
+      element = document.createElementNS("http://www.w3.org/2000/svg", name);
+    }
     element.classList.add(...classes.filter(Boolean));
     for (const [key, value] of Object.entries(attributes)) {
       if (typeof value === "function") element.addEventListener(key, value);

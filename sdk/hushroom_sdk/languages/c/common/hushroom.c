@@ -65,6 +65,19 @@ static value field(value map, const char *key) {
     return &nil;
 }
 
+value hushroom_field(value map, const char *key) { return field(map, key); }
+
+double hushroom_number(value item) {
+    switch (item->type) {
+    case MSGPACK_OBJECT_BOOLEAN: return item->via.boolean;
+    case MSGPACK_OBJECT_POSITIVE_INTEGER: return (double)item->via.u64;
+    case MSGPACK_OBJECT_NEGATIVE_INTEGER: return (double)item->via.i64;
+    case MSGPACK_OBJECT_FLOAT32:
+    case MSGPACK_OBJECT_FLOAT64: return item->via.f64;
+    default: return 0;
+    }
+}
+
 static int64_t integer(value map, const char *key, int64_t if_nil) {
     value item = field(map, key);
     return item->type == MSGPACK_OBJECT_NIL ? if_nil : item->via.i64;
@@ -102,9 +115,7 @@ static void keep_parameters(value map) {
         value item = &map->via.map.ptr[i].val;
         parameters[i].name = new_text(&map->via.map.ptr[i].key);
         if (item->type == MSGPACK_OBJECT_STR) parameters[i].text = new_text(item);
-        else if (item->type == MSGPACK_OBJECT_BOOLEAN) parameters[i].number = item->via.boolean;
-        else if (item->type == MSGPACK_OBJECT_FLOAT64) parameters[i].number = item->via.f64;
-        else parameters[i].number = (double)item->via.i64;
+        else parameters[i].number = hushroom_number(item);
     }
 }
 
@@ -133,12 +144,14 @@ static void begin_message(const char *type, int more_keys) {
     pack_text(type);
 }
 
-static void begin_move(value request) {
-    begin_message("move", *given_up ? 3 : 2);
+static void begin_reply(value request, int more_keys) {
+    begin_message("move", 2 + more_keys);
     pack_text("id");
     msgpack_pack_int64(&packer, integer(request, "id", 0));
     pack_text("move");
 }
+
+static void begin_move(value request) { begin_reply(request, *given_up ? 1 : 0); }
 
 static void send_message(void *socket) {
     while (zmq_send(socket, outgoing.data, outgoing.size, 0) < 0)
@@ -203,11 +216,8 @@ static void answer(const game *played, value request, void *socket) {
 static void end_game(const game *played, value end) {
     char outcome[64];
     value score = field(end, "score");
-    bool whole = score->type == MSGPACK_OBJECT_POSITIVE_INTEGER ||
-                 score->type == MSGPACK_OBJECT_NEGATIVE_INTEGER;
     hushroom_result result = {copy_text(field(end, "outcome"), outcome, sizeof outcome),
-                              score->type != MSGPACK_OBJECT_NIL, 0};
-    if (result.counts) result.score = whole ? (double)score->via.i64 : score->via.f64;
+                              score->type != MSGPACK_OBJECT_NIL, hushroom_number(score)};
     if (played->end) played->end(&result);
 }
 
@@ -244,6 +254,30 @@ static int run(const game *played) {
     zmq_close(socket);
     zmq_ctx_term(context);
     return 0;
+}
+
+/* Any game */
+
+static const hushroom_bot *any_bot;
+
+static void start_any(value setup) {
+    if (any_bot->start) any_bot->start(setup);
+}
+
+static void act_any(value request) {
+    begin_move(request);
+    size_t without_move = outgoing.size;
+    any_bot->act(request, &packer);
+    if (outgoing.size > without_move) return;
+    begin_reply(request, 1);
+    msgpack_pack_nil(&packer);
+    pack_text("substitute");
+    msgpack_pack_true(&packer);
+}
+
+int hushroom_run(const hushroom_bot *bot) {
+    any_bot = bot;
+    return run(&(game){bot->game, start_any, act_any, bot->end});
 }
 
 /* Escape */

@@ -27,6 +27,27 @@ typedef struct {
     double score;
 } hushroom_result;
 
+/* Any game. Messages are read, and moves are written, with msgpack-c: include <msgpack.h>. */
+
+struct msgpack_object;
+struct msgpack_packer;
+
+/* A message lasts until the function that was given it returns. */
+typedef struct {
+    const char *game;
+    void (*start)(const struct msgpack_object *setup); /* may be NULL */
+    /* Packs one value as the move. If it packs nothing, the referee plays its substitute. */
+    void (*act)(const struct msgpack_object *request, struct msgpack_packer *move);
+    void (*end)(const hushroom_result *result); /* may be NULL */
+} hushroom_bot;
+
+int hushroom_run(const hushroom_bot *bot);
+
+/* The value of one key of a map. It is nil if there is no such key. */
+const struct msgpack_object *hushroom_field(const struct msgpack_object *map, const char *key);
+/* An integer or a float. True is 1, and all else is 0. */
+double hushroom_number(const struct msgpack_object *item);
+
 /* Escape. Handles and players are in this seat's own numbering, where it is player 1. */
 
 typedef struct {

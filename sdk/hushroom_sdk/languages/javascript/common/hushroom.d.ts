@@ -9,6 +9,9 @@ export const SEATS: readonly Seat[];
 /** All 52 cards, suit by suit. */
 export const DECK: readonly Card[];
 
+/** `act` may return this to have the referee move for the seat, in a game that allows it. */
+export const SUBSTITUTE: unique symbol;
+
 export class Rng {
   constructor(seed: number);
   /** At least 0, and less than 1. */

@@ -8,6 +8,8 @@ export const SUITS = "CDHS";
 export const SEATS = Object.freeze(["N", "E", "S", "W"]);
 export const DECK = Object.freeze([...SUITS].flatMap((suit) => [...RANKS].map((r) => r + suit)));
 
+export const SUBSTITUTE = Symbol("substitute");
+
 export class Rng {
   #state;
 
@@ -166,6 +168,9 @@ class Session {
     if (this.#startError !== null) return giveUp(`it failed to start: ${this.#startError}`);
     try {
       const move = await this.#bot.act(request);
+      if (move === SUBSTITUTE) {
+        return encode({ type: "move", id: request.id, move: null, substitute: true });
+      }
       if (move != null) return encode({ type: "move", id: request.id, move });
       return giveUp(`${request.ask}() returned ${move}: is a \`return\` missing?`);
     } catch (error) {

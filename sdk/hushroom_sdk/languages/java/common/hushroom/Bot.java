@@ -10,6 +10,9 @@ import java.util.function.Supplier;
  * constructor and before {@link #start}. For a game that has no class of its own, extend this.
  */
 public abstract class Bot {
+    /** `act` may return this to have the referee move for the seat, in a game that allows it. */
+    public static final Object SUBSTITUTE = new Object();
+
     /** The game's `start` message. Its whole numbers are Long. */
     protected Map<String, Object> setup;
     /** The values of what bot.toml declares: each a Long, Double, String or Boolean. */

@@ -74,7 +74,8 @@ final class Session {
         reply.put("move", null);
         try {
             Object move = startError == null ? bot.act(request) : null;
-            if (move != null) reply.put("move", move);
+            if (move == Bot.SUBSTITUTE) reply.put("substitute", true);
+            else if (move != null) reply.put("move", move);
             else if (startError == null) reply.put("error", request.get("ask") + "() returned null");
             else reply.put("error", "it failed to start: " + startError);
         } catch (Throwable error) {

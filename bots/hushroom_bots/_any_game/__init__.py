@@ -1,0 +1,1 @@
+"""What plays a game that brings no bots of its own."""
