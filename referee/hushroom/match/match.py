@@ -60,7 +60,7 @@ def judge(state: State | None, seat: int, answer: Answer) -> Failure | None:
     if not isinstance(reply, Move):
         return reply if isinstance(reply, Failure) else Failure(reply.kind, reply.message)
     if reply.move is None:
-        if isinstance(reply, messages.Substitute) and state._grants_substitutes:
+        if isinstance(reply, messages.Substitute) and (state is None or state._grants_substitutes):
             return None
         reason = f": {reply.error[:_LONGEST_ERROR]}" if reply.error else " by sending nil"
         return Failure("illegal", f"gave up its move{reason}")

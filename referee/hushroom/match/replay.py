@@ -95,7 +95,7 @@ class _Answers:
 
     def _reply(self, seat: int, move: Any) -> Move:
         """A substitute that was asked for is recorded as a move. It need not be a legal one."""
-        state = self.state
+        state = self._match.state
         is_odd = state._grants_substitutes and (move is None or state.check(seat, move))
         if is_odd and move == as_sent(state.substitute(seat)[0]):
             return Substitute(0, None, None)
