@@ -3,7 +3,7 @@
 import contextlib
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -45,7 +45,7 @@ class Forked(Sandboxed):
     """Whatever cannot be forked gets the plain start. Each worker has servers of its own."""
 
     _servers: dict[_Kind, ForkServer] = field(default_factory=dict, compare=False)
-    _kinds: dict[Program, _Kind | None] = field(default_factory=dict, compare=False)
+    _kinds: dict[Hashable, _Kind | None] = field(default_factory=dict, compare=False)
     _problems: list[str] = field(default_factory=list, compare=False)
 
     def prepare(self, programs: Iterable[Program]) -> None:
@@ -71,9 +71,9 @@ class Forked(Sandboxed):
         return next(iter(self._problems), None)
 
     def _server_for(self, program: Program) -> ForkServer | None:
-        if program not in self._kinds:
-            self._kinds[program] = self._kind_of(program)
-        kind = self._kinds[program]
+        if (key := (program.folder, program.command)) not in self._kinds:
+            self._kinds[key] = self._kind_of(program)
+        kind = self._kinds[key]
         return kind and self._server(kind)
 
     def _kind_of(self, program: Program) -> _Kind | None:

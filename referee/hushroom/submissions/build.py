@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import tempfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,6 +26,9 @@ from hushroom.submissions.unusable import Unusable
 _PYTHON = re.compile(r"(pyw?|pythonw?(3(\.\d+)?)?)(\.exe)?", re.IGNORECASE)
 _VERSION_FLAG = re.compile(r"-(3|V:)[\w.-]*")
 _SHIM = b'#!/bin/sh\ncase $1 in -3*|-V:*) shift ;; esac\nexec python "$@"\n'
+# Once, and not at every seat's start. It is confined because a short file can take hours.
+_COMPILE = ("python", "-IS", "-Werror", "-m", "compileall", "-q", ".")
+_WORTH_COMPILING = range(4_000, 2_000_000)
 
 
 def build(snapshot: Snapshot, workspace: Workspace) -> Program:
@@ -68,6 +72,9 @@ def build(snapshot: Snapshot, workspace: Workspace) -> Program:
         run = ("python", "-P", "-m", "hushroom_sdk.bridge", manifest.transport, "--", *run)
         return replace(program, command=run)
     code = [data for name, data in files.items() if name.endswith(".py")]
+    if run[0] in toolchains.PYTHONS and sum(map(len, code)) in _WORTH_COMPILING:
+        with suppress(Unusable):  # the seat will meet the same error or warning, and show it
+            run_step("Compiling", replace(program, command=_COMPILE), workspace)
     uses_numpy = any(b"numpy" in data for data in code + bundled.code_run_by(run))
     return replace(program, command=run, uses_numpy=uses_numpy)
 

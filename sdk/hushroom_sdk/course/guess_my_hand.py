@@ -3,14 +3,13 @@
 import importlib.util
 import operator
 import random
+import re
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
-
-import numpy
 
 from hushroom_protocol import Message
 from hushroom_sdk.bot import Bot
@@ -22,6 +21,7 @@ _NAME_OF_SEAT = {name[0]: name for name in NAMES}
 _FACE_OF_CODE = {
     ("T" if value == "10" else value) + suit[0]: (suit, value) for suit in SUITS for value in VALUES
 }
+_BRINGS_NUMPY = re.compile(rb"numpy|scipy|pandas|sklearn|matplotlib")
 _CODE_OF_FACE = {face: code for code, face in _FACE_OF_CODE.items()}
 
 
@@ -33,8 +33,9 @@ class Submission(Bot):
 
     def start(self) -> None:
         self.deck = _dealt_deck()
+        self.cards = dict(zip(_FACE_OF_CODE, self.deck.copyCards, strict=True))
         self.player = Player(_NAME_OF_SEAT[self.setup["seat"]], self.functions["playing"])
-        self.player.hand = [_card(code) for code in self.setup["hand"]]
+        self.player.hand = [self.cards[code] for code in self.setup["hand"]]
         self.unscored: list[Card] | None = None
 
     def act(self, request: Message) -> str | list[str]:
@@ -66,7 +67,7 @@ class Submission(Bot):
 
     def _guess(self, round_number: int) -> list[str]:
         size = _ROUNDS - round_number
-        cards = [_card(code) for code in _FACE_OF_CODE]
+        cards = [*self.cards.values()]
         try:
             self.unscored = list(self.functions["guessing"](self.player, cards, round_number))
         except Exception:
@@ -87,7 +88,7 @@ class Submission(Bot):
     def _note_exposures(self, exposed: list[list[str]]) -> None:
         player = self.player
         for seat, code in exposed:
-            card = _card(code)
+            card = self.cards[code]
             if seat == self.setup["seat"]:
                 if not isinstance(player.hand, list):
                     player.hand = list(player.hand)
@@ -100,6 +101,8 @@ class Submission(Bot):
 def main(file: Path) -> None:
     sys.path.insert(0, str(file.resolve().parent.parent))  # where `teams` is
     sys.modules["CardGame"] = card_game
+    if any(_BRINGS_NUMPY.search(each.read_bytes()) for each in file.parent.rglob("*.py")):
+        importlib.import_module("numpy")  # now, so that it is seeded even if it is imported late
     Submission.functions = {name: _load(file, name) for name in ("playing", "guessing")}
     Submission.run()
 
@@ -108,7 +111,8 @@ def _load(file: Path, function_name: str) -> Callable[..., Any]:
     """Run the file afresh, so that each function has globals of its own."""
     # Partners once shared whatever the file drew as it loaded, so they must draw the same.
     random.seed(0)
-    numpy.random.seed(0)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(0)
     spec = importlib.util.spec_from_file_location(f"teams.{file.stem}", file)
     assert spec is not None and spec.loader is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
@@ -125,10 +129,6 @@ def _dealt_deck() -> Deck:
     random.setstate(state)
     deck.cards.clear()
     return deck
-
-
-def _card(code: str) -> Card:
-    return Card(*_FACE_OF_CODE[code])
 
 
 def _code(card: Any) -> str | None:
