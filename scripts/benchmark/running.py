@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 import psutil
 
 from hushroom.isolation.capacity import usable_cores
+from scripts.benchmark.release import THIS, Version
 
 HERE = Path(__file__).parent
 CORES = usable_cores()[:2]
 MEGABYTE = 2**20
+HUSHROOM = (sys.executable, "-m", "hushroom")
 
 
 class Run(NamedTuple):
@@ -40,13 +42,20 @@ def on_cores(cores: Sequence[int]) -> Iterator[None]:
         os.sched_setaffinity(0, before)
 
 
-def hushroom(*arguments: object, watch: Callable[[psutil.Process], None] | None = None) -> Run:
+def hushroom(
+    *arguments: object,
+    watch: Callable[[psutil.Process], None] | None = None,
+    version: Version = THIS,
+    may_fault: bool = False,
+) -> Run:
     """With the sandbox required. `watch` is given the runner's process twice a second."""
-    command = [sys.executable, "-m", "hushroom", *map(str, arguments), "--json"]
+    command = [*HUSHROOM, *map(str, arguments), "--json"]
     command += ["--sandbox", "required", "--seed", "bench"]
     began = time.perf_counter()
     with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen(command, stdout=printed, stderr=errors)
+        process = subprocess.Popen(
+            command, stdout=printed, stderr=errors, env=version.environment()
+        )
         while watch and process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 watch(psutil.Process(process.pid))
@@ -58,9 +67,23 @@ def hushroom(*arguments: object, watch: Callable[[psutil.Process], None] | None 
         if status:
             sys.exit(errors.read().decode())
         result = json.load(printed)
-    if any(each["faults"] for each in result.get("games", result.get("standings"))):
+    if not may_fault and any(
+        each["faults"] for each in result.get("games", result.get("standings"))
+    ):
         sys.exit(f"A bot faulted in `{' '.join(command)}`, so the measurement is void.")
     return Run(result, seconds)
+
+
+def seconds_of(command: Sequence[str], **options: Any) -> float:
+    began = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True, **options)
+    return time.perf_counter() - began
+
+
+def busy_seconds() -> float:
+    """Of the whole machine, since a killed seat and the kernel's tidying count nowhere else."""
+    times = psutil.cpu_times()
+    return float(times.user + times.nice + times.system + times.irq + times.softirq)
 
 
 def referee_processes(runner: psutil.Process) -> list[psutil.Process]:

@@ -33,6 +33,6 @@ def decisions_a_second(*, guarded: bool) -> float:
     ):
         program = build(snapshot_of("random", game, workspace), workspace)
         lineup = game.lineup(["a", "b"], {})
-        batch = Batch(Setup(game.name, lineup, "bench", Conditions()), [program] * 2, range(1, 401))
+        batch = Batch(Setup(game.name, lineup, "bench", Conditions()), [program] * 2, range(1, 201))
         ((played, _),) = in_order(pool, [batch if guarded else Unwatched(batch)])
     return sum(record.decisions for record in played.games) / played.play_seconds

@@ -1,4 +1,4 @@
-"""Sandboxed Python seats that are forked from a prepared interpreter, in a tenth of the time."""
+"""Sandboxed Python seats that are forked from a prepared interpreter, which is far quicker."""
 
 import contextlib
 import os
@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from hushroom.isolation import sandbox
 from hushroom.isolation.fork_server import ForkedChild, ForkServer, ServerLost
@@ -46,6 +47,7 @@ class Forked(Sandboxed):
 
     _servers: dict[_Kind, ForkServer] = field(default_factory=dict, compare=False)
     _kinds: dict[Hashable, _Kind | None] = field(default_factory=dict, compare=False)
+    _confinements: dict[Hashable, dict[str, Any]] = field(default_factory=dict, compare=False)
     _problems: list[str] = field(default_factory=list, compare=False)
 
     def prepare(self, programs: Iterable[Program]) -> None:
@@ -125,29 +127,40 @@ class Forked(Sandboxed):
     def _fork(
         self, server: ForkServer, program: Program, conditions: Conditions, socket: Path, token: str
     ) -> Child:
-        seat = self._seat_confinement(program, conditions, socket)
+        if (key := (program.folder, conditions)) not in self._confinements:
+            self._confinements[key] = self._confinement(program, conditions)
+        shared = self._confinements[key]
+        readable = shared["readable"] | {str(SOCKET): f"{_WORKSPACE}/{socket.name}"}
+        order = {
+            "confinement": shared | {"readable": readable},
+            "program": {
+                "template": str(TEMPLATE),
+                "folder": str(BOT_FOLDER),
+                "variables": environment_of(program) | seat_variables(conditions, SOCKET, token),
+                "libraries": [*map(str, program.python_path)],
+                "command": program.words(),
+                "target": _target(program),
+            },
+        }
+        return ForkedChild(
+            server, order, (SCRATCH, BOT_FOLDER), self._template(program.folder).size
+        )
+
+    def _confinement(self, program: Program, conditions: Conditions) -> dict[str, Any]:
+        """The plain start's, less what the server has mounted already and the seat's socket."""
+        seat = self._seat_confinement(program, conditions, self.root)
         covered = [path for path in sandbox.shown_apart(seat) if path.is_relative_to(SCRATCH)]
         readable = {path: path for path in covered} | {
             place: _WORKSPACE / seat.readable[place].relative_to(self.root)
-            for place in (SOCKET, TEMPLATE, BUILT)
+            for place in (TEMPLATE, BUILT)
         }
-        confinement = {
+        return {
             "in_memory": {str(folder): size for folder, size in sandbox.in_memory(seat).items()},
             "readable": {str(place): str(source) for place, source in readable.items()},
             "workspace": str(_WORKSPACE),
             "user": (os.getuid(), os.getgid()),
             "max_threads": seat.max_threads if sandbox.kernel_counts_processes() else None,
         }
-        run = {
-            "template": str(TEMPLATE),
-            "folder": str(BOT_FOLDER),
-            "variables": environment_of(program) | seat_variables(conditions, SOCKET, token),
-            "libraries": [*map(str, program.python_path)],
-            "command": program.words(),
-            "target": _target(program),
-        }
-        order = {"confinement": confinement, "program": run}
-        return ForkedChild(server, order, [*seat.in_memory], self._template(program.folder).size)
 
 
 def _target(program: Program) -> int | None:

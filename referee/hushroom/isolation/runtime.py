@@ -61,7 +61,10 @@ def write_shims(folder: Path) -> None:
         # A JVM sizes its heap and its thread pools for the whole machine unless it is told.
         shims["java"] = (
             f"{shlex.quote(str(java.resolve()))} -XX:MaxRAM=${{{MEMORY_VARIABLE}:-1024}}m "
-            "-XX:MaxRAMPercentage=65 -XX:ActiveProcessorCount=2 -XX:-UsePerfData"
+            "-XX:MaxRAMPercentage=65 -XX:ActiveProcessorCount=2 -XX:-UsePerfData "
+            # Left where it was built for, the JDK's class-data archive is shared by every seat.
+            "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions "
+            "-XX:ArchiveRelocationMode=0"
         )
     folder.mkdir()
     for name, command in shims.items():

@@ -23,6 +23,7 @@ from hushroom_protocol import Message, Move
 
 _EXIT_PATIENCE_NS = 500_000_000
 _END_PATIENCE_NS = 100_000_000
+_BETWEEN_LIMITS_NS = 50_000_000  # a slow move's clock is read far more often
 _UNRUNNABLE = (errno.ENOENT, errno.EACCES, errno.ENOEXEC)
 
 
@@ -39,6 +40,7 @@ class ProcessSeat(WiredSeat):
         self.moment = "launch"
         """When in its game the bot printed what is being read."""
         self._has_ended_a_game = False
+        self._limits_due = 0
         self._hung_up_at: int | None = None
         self._child: Child | None = None
         try:
@@ -74,10 +76,7 @@ class ProcessSeat(WiredSeat):
         survey = None if ending else self._tree.survey(scheduling=True)
         if not self._is_silent():  # after the survey, or a bot that has just replied seems asleep
             return None
-        counted = survey or Survey(0, 0, 0, 0)
-        if not self._dialogue.greeted:  # one may be ours, copying its folder
-            counted = counted._replace(processes=counted.processes - 1)
-        if excess := self._limits.excess(counted):
+        if (ending or now >= self._limits_due) and (excess := self._excess(survey, now)):
             self._die(Failure("limit", excess))
         elif ending:
             self._die(Failure("crash", ending if self._dialogue.greeted else _too_soon(ending)))
@@ -106,6 +105,13 @@ class ProcessSeat(WiredSeat):
     def close(self) -> None:
         with self._on_close:
             super().close()
+
+    def _excess(self, survey: Survey | None, now: int) -> str | None:
+        self._limits_due = now + _BETWEEN_LIMITS_NS
+        counted = survey or Survey(0, 0, 0, 0)
+        if not self._dialogue.greeted:  # one may be ours, copying its folder
+            counted = counted._replace(processes=counted.processes - 1)
+        return self._limits.excess(counted)
 
     def _greeted(self) -> None:
         assert self._child is not None
