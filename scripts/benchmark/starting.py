@@ -91,7 +91,7 @@ def java_seat(bench: Bench) -> Iterator[Measured]:
 
 def escape(bench: Bench) -> Iterator[Measured]:
     (teams := bench.folder / "in").mkdir()
-    for name in ("example", "polite", "third_turn"):
+    for name in ("example", "third_turn", "odd_home"):
         shutil.copy(ROOT / f"bots/hushroom_bots/escape/{name}.py", teams)
     rates = []
     for version in (THIS, bench.earlier):

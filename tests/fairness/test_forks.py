@@ -3,12 +3,16 @@
 import json
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import psutil
 import pytest
 
+from hushroom.isolation import forked
+from hushroom.isolation.launch import Program
+from hushroom.isolation.workspace import open_workspace
 from hushroom.results.reader import open_results
 from tests.fairness.entrants import SOURCES, play_as_an_ordinary_user
 from tests.support import HUSHROOM, STARTS, hushroom_json, require_sandbox, write
@@ -60,11 +64,11 @@ def test_a_fork_is_like_a_new_interpreter_as_root_and_not():
                 for fact in seats[0]["own"]:
                     assert len({seat["own"][fact] for seat in seats}) == 4, fact
                 seen[start] = [seat["alike"] for seat in seats]
-            for forked, plain in zip(seen["forked"], seen["plain"], strict=True):
+            for fork, plain in zip(seen["forked"], seen["plain"], strict=True):
                 for fact in plain:
-                    assert forked[fact] == plain[fact], fact
-                assert not (forked["may mount"] or forked["may unshare"] or any(forked["settings"]))
-                assert {v for k, v in forked["status"].items() if "Cap" in k} == {"0" * 16}
+                    assert fork[fact] == plain[fact], fact
+                assert not (fork["may mount"] or fork["may unshare"] or any(fork["settings"]))
+                assert {v for k, v in fork["status"].items() if "Cap" in k} == {"0" * 16}
 
 
 def test_nothing_made_while_a_bot_loads_reaches_a_partner_or_a_later_game(tmp_path):
@@ -129,6 +133,31 @@ def test_a_bot_with_its_own_copy_of_a_loaded_module_gets_that_copy(tmp_path):
         "sdk": ["False", "own"],
         "heap": ["False", "own"],
     }
+
+
+def test_a_long_bot_is_compiled_once_and_still_shows_its_warnings(tmp_path):
+    code = "import os, helper\nprint(*sorted(os.listdir('__pycache__')))\n" + "# padding\n" * 500
+    bot = team(tmp_path / "long", "python bot.py", bot=code, helper="1 is 1", broken="def (")
+    hushroom_json("play", "escape", bot, "--players", 1, "--out", tmp_path / "out")
+    [log] = logs_of(tmp_path / "out")["long"]
+    assert "helper.py:1: SyntaxWarning" in log
+    assert log.splitlines()[-1] == f"bot.{sys.implementation.cache_tag}.pyc"
+
+
+def test_a_worker_keeps_only_so_many_idle_servers(tmp_path, monkeypatch):
+    monkeypatch.setattr(forked, "_MOST_SERVERS", 1)
+    monkeypatch.setenv(forked.FORK_VARIABLE, "on")
+    programs = [
+        Program("", ("python", "-m", "any"), folder, reads=(folder,))
+        for folder in (team(tmp_path / name, "") for name in "abc")
+    ]
+    with open_workspace("required") as workspace:
+        for wanted in (programs[:2], programs[2:], []):
+            workspace.isolation.prepare(wanted)
+            servers = [p for p in psutil.Process().children() if p.name() == "bwrap"]
+            assert len(servers) == max(1, len(wanted))
+        servers[0].kill()
+        servers[0].wait()
 
 
 SLOW = """

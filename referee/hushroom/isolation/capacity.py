@@ -14,7 +14,7 @@ from hushroom.match.conditions import MEGABYTE
 
 DESCRIPTORS_PER_SEAT = 4
 SPARE_DESCRIPTORS = 64
-SEAT_BYTES = 12 * MEGABYTE  # a light Python bot with its sandbox
+SEAT_BYTES = 12 * MEGABYTE  # a light Python bot with its sandbox, if it cannot be forked
 TASKS_PER_SEAT = 5
 _MOST_DESCRIPTORS = 65_536
 

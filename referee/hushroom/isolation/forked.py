@@ -51,7 +51,7 @@ class Forked(Sandboxed):
     _problems: list[str] = field(default_factory=list, compare=False)
 
     def prepare(self, programs: Iterable[Program]) -> None:
-        wanted = [self._server_for(program) for program in dict.fromkeys(programs)]
+        wanted = {self._server_for(program) for program in programs}
         idle = [kind for kind, one in self._servers.items() if not (one.seats or one in wanted)]
         for kind in idle[: max(0, len(self._servers) - _MOST_SERVERS)]:
             self._servers.pop(kind).close()
@@ -127,7 +127,7 @@ class Forked(Sandboxed):
     def _fork(
         self, server: ForkServer, program: Program, conditions: Conditions, socket: Path, token: str
     ) -> Child:
-        if (key := (program.folder, conditions)) not in self._confinements:
+        if (key := (program.folder, program.reads, conditions)) not in self._confinements:
             self._confinements[key] = self._confinement(program, conditions)
         shared = self._confinements[key]
         readable = shared["readable"] | {str(SOCKET): f"{_WORKSPACE}/{socket.name}"}
@@ -149,13 +149,14 @@ class Forked(Sandboxed):
     def _confinement(self, program: Program, conditions: Conditions) -> dict[str, Any]:
         """The plain start's, less what the server has mounted already and the seat's socket."""
         seat = self._seat_confinement(program, conditions, self.root)
-        covered = [path for path in sandbox.shown_apart(seat) if path.is_relative_to(SCRATCH)]
+        own = sandbox.in_memory(seat)
+        covered = [path for path in sandbox.shown_apart(seat) if any(map(path.is_relative_to, own))]
         readable = {path: path for path in covered} | {
             place: _WORKSPACE / seat.readable[place].relative_to(self.root)
             for place in (TEMPLATE, BUILT)
         }
         return {
-            "in_memory": {str(folder): size for folder, size in sandbox.in_memory(seat).items()},
+            "in_memory": {str(folder): size for folder, size in own.items()},
             "readable": {str(place): str(source) for place, source in readable.items()},
             "workspace": str(_WORKSPACE),
             "user": (os.getuid(), os.getgid()),

@@ -74,9 +74,15 @@ def in_memory(confinement: Confinement) -> dict[Path, int]:
     return {Path("/dev/shm"): _SHARED_MEMORY_BYTES, **confinement.in_memory}
 
 
-def shown_apart(confinement: Confinement) -> tuple[Path, ...]:
+def shown_apart(confinement: Confinement) -> list[Path]:
     """The places that need a mount of their own, beside the system's folders."""
-    return _not_yet_visible((*python_folders(), *confinement.readable), tuple(confinement.hidden))
+    covered = [*filter(_needs_cover, confinement.hidden)]
+    needed: list[Path] = []
+    for path in sorted({*python_folders(), *confinement.readable}):
+        with_system = _in_system(path) and not any(map(path.is_relative_to, covered))
+        if not with_system and not any(map(path.is_relative_to, needed)):
+            needed.append(path)
+    return needed
 
 
 @cache
@@ -119,17 +125,6 @@ def _common_arguments() -> tuple[str, ...]:
 
 def _tmpfs(folder: str, size: int) -> list[str]:
     return [*(["--size", str(size)] if _offers("--size") else []), "--tmpfs", folder]
-
-
-@cache
-def _not_yet_visible(paths: tuple[Path, ...], hidden: tuple[Path, ...]) -> tuple[Path, ...]:
-    covered = [*filter(_needs_cover, hidden)]
-    needed: list[Path] = []
-    for path in sorted(paths):
-        with_system = _in_system(path) and not any(map(path.is_relative_to, covered))
-        if not with_system and not any(map(path.is_relative_to, needed)):
-            needed.append(path)
-    return tuple(needed)
 
 
 @cache

@@ -53,7 +53,9 @@ def run(
 
 def _run_main(folder: str, options: list[str]) -> None:
     main = sys.modules["__main__"] = ModuleType("__main__")
-    vars(main).update(__builtins__=builtins, __annotations__={})
+    vars(main).update(__builtins__=builtins)
+    if sys.version_info < (3, 14):
+        main.__annotations__ = {}
     name = sys.argv[0]
     script = os.path.join(folder, name)
     if "-P" not in options:

@@ -20,9 +20,8 @@ class Escape(Game):
     counted_outcomes = failed_outcomes = ("capped", "abandoned")
     fresh_processes = True  # or partners could carry ranks agreed in one game into the next
     batch_size = 5
-    default_games = 20
     demo_settings = MappingProxyType(
-        {"games": 12, "rooms": [7, 10], "pair_seats": [4], "max_turns": 200}
+        {"games": 20, "rooms": [7, 10], "pair_seats": [4], "max_turns": 200}
     )
     remedies = MappingProxyType(
         {
