@@ -3,12 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from hushroom.errors import HushroomError, InputError
+from hushroom.errors import HushroomError, InputError, PlayerError
 
 if TYPE_CHECKING:
     from hushroom.commands.compare.comparison import compare
     from hushroom.commands.compete.command import compete
     from hushroom.commands.environment.command import environment
+    from hushroom.commands.isolate.command import isolate
+    from hushroom.commands.isolate.values import carry
     from hushroom.commands.play import play
     from hushroom.commands.standings import open_results
     from hushroom.commands.tune.command import tune
@@ -16,9 +18,12 @@ if TYPE_CHECKING:
 __all__ = [
     "HushroomError",
     "InputError",
+    "PlayerError",
+    "carry",
     "compare",
     "compete",
     "environment",
+    "isolate",
     "open_results",
     "play",
     "tune",
@@ -26,9 +31,11 @@ __all__ = [
 
 # Loaded on first use, since every worker imports this package and needs none of them.
 _HOMES = {
+    "carry": "isolate.values",
     "compare": "compare.comparison",
     "compete": "compete.command",
     "environment": "environment.command",
+    "isolate": "isolate.command",
     "open_results": "standings",
     "play": "play",
     "tune": "tune.command",

@@ -1,4 +1,4 @@
-"""Errors that the user sees as a sentence, with no traceback. A bot's fault is never one."""
+"""Errors that the user sees as a sentence, with no traceback."""
 
 
 class HushroomError(Exception):
@@ -11,3 +11,16 @@ class InputError(HushroomError):
     """The user's arguments or files are wrong."""
 
     exit_status = 2
+
+
+class PlayerError(HushroomError):
+    """An isolated player gave no answer. This is for a simulator's engine to catch."""
+
+    def __init__(self, team: str, kind: str, reason: str, traceback: str = "") -> None:
+        super().__init__(team, kind, reason, traceback)
+        self.team, self.kind, self.traceback = team, kind, traceback
+        if traceback:
+            self.add_note(f"In the seat of {team}:\n{traceback.rstrip()}")
+
+    def __str__(self) -> str:
+        return f"{self.team} {self.args[2]}"

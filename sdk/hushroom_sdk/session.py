@@ -55,7 +55,7 @@ class Session:
             plays = " and ".join(self._classes)
             raise SystemExit(f"This bot plays {plays}, but the referee started {message['game']}.")
         if self._seeds_globals:
-            _seed_global_generators(message["seed"])
+            seed_global_generators(message["seed"])
         self._start_error = None
         self.bot = bot_class._seated(message)
         bot_class.__init__(self.bot)
@@ -74,7 +74,7 @@ class Session:
         return messages.move(request["id"], choice)
 
 
-def _seed_global_generators(seed: int) -> None:
+def seed_global_generators(seed: int) -> None:
     random.seed(seed + 2**32)  # not the sequence that `self.rng` gives
     numpy = sys.modules.get("numpy")
     if numpy is not None and hasattr(numpy, "ndarray"):  # or it is the bot's own numpy.py

@@ -3,7 +3,7 @@
 import random
 import signal
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -77,6 +77,12 @@ class WiredTable(Table):
             yield
         finally:
             signal_all(pids, signal.SIGCONT)
+
+    def also_watch(self, descriptor: int, on_readable: Callable[[], object] | None) -> None:
+        """While seats are waited for. `on_readable` may end the wait by raising. None forgets."""
+        self._watch.poller.forget(descriptor)
+        if on_readable:
+            self._watch.poller.watch(descriptor, on_readable)
 
     def _launch(self, indexes: list[int]) -> None:
         # Or a bot could read its place from the order of process ids or start times.
