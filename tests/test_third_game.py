@@ -79,4 +79,4 @@ def test_a_game_that_cannot_load_says_so(installed):
 
 def test_the_docs_show_this_game():
     code = (SAMPLES / "toy_game.py").read_text().split('"""\n\n', 1)[1]
-    assert code in (ROOT / "docs/architecture.md").read_text()
+    assert code in (ROOT / "docs/writing-a-game.md").read_text()

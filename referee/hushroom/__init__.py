@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from hushroom.errors import HushroomError, InputError, PlayerError
 
 if TYPE_CHECKING:
+    from hushroom.commands.check_game.command import check_game
     from hushroom.commands.compare.comparison import compare
     from hushroom.commands.compete.command import compete
     from hushroom.commands.environment.command import environment
@@ -20,6 +21,7 @@ __all__ = [
     "InputError",
     "PlayerError",
     "carry",
+    "check_game",
     "compare",
     "compete",
     "environment",
@@ -32,6 +34,7 @@ __all__ = [
 # Loaded on first use, since every worker imports this package and needs none of them.
 _HOMES = {
     "carry": "isolate.values",
+    "check_game": "check_game.command",
     "compare": "compare.comparison",
     "compete": "compete.command",
     "environment": "environment.command",

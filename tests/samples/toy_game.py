@@ -1,4 +1,4 @@
-"""A third game, from outside the package. docs/architecture.md shows it."""
+"""A third game, from outside the package. docs/writing-a-game.md shows it."""
 
 from hushroom.games import Game, Outcome, Setting, State
 

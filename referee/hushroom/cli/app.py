@@ -34,13 +34,18 @@ _PANELS = {
         "report": ("report", "Write standings, charts and replays as a site that opens from disk."),
         "replay": ("replay", "Show one stored game, whole or as one seat saw it."),
     },
+    "Writing a game": {
+        "new-game": ("games", "Write a package with a small game that works as it stands."),
+        "check-game": ("games", "Test a game's rules, and name its author's mistakes."),
+    },
 }
 COMMANDS = {name: facts for panel in _PANELS.values() for name, facts in panel.items()}
 
 
 def load_command(name: str) -> Any:
     module, summary = COMMANDS[name]
-    function: Callable[..., None] = getattr(import_module(f"hushroom.cli.{module}"), name)
+    home = import_module(f"hushroom.cli.{module}")
+    function: Callable[..., None] = getattr(home, name.replace("-", "_"))
     alone = typer.Typer(add_completion=False)
     alone.command(name, cls=_Command, help=summary)(function)
     return typer.main.get_command(alone)

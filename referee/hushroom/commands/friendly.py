@@ -10,6 +10,7 @@ from pathlib import Path
 from hushroom.commands.course import COMPETITION_HELP
 from hushroom.commands.named_bots import NamedBot, is_external, load_here, prepare, team_names
 from hushroom.commands.progress import Display
+from hushroom.commands.same_rules import same_rules
 from hushroom.commands.settings import RunOptions, Settings
 from hushroom.commands.workspace import open_workspace_for
 from hushroom.errors import InputError
@@ -144,6 +145,8 @@ def open_friendly(
     bar = not (options.in_process or any(map(is_external, bots)))
     with Display(verbose=verbose, bar=bar) as display, ExitStack() as stack:
         store = stack.enter_context(open_new_store(out, resumes))
+        if resumes and out:
+            stack.enter_context(same_rules(store, game))
         if options.in_process:
             from hushroom.seats.in_process import InProcessTable
 

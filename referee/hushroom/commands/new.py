@@ -54,7 +54,8 @@ def starter_files(game: Game, language: str) -> tuple[dict[str, bytes], str]:
     parameters = own.pop("bot.toml", b"")
     files = sdk_files("languages", language, _COMMON)
     files["bot.toml"] = f"games = [{json.dumps(game.name)}]\n".encode() + files["bot.toml"]
-    files["bot.toml"] += parameters
+    if parameters:
+        files["bot.toml"] += b"\n" + parameters.lstrip(b"\n")
     if "README.md" not in own:
         readme = _readme(game.name, main_file) + ("" if ours else _sample_messages(game))
         files["README.md"] = readme.encode()

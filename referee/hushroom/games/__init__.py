@@ -4,6 +4,7 @@ from hushroom.errors import InputError
 from hushroom.games.chance import Chance
 from hushroom.games.files import File
 from hushroom.games.game import Game
+from hushroom.games.generator import Generator
 from hushroom.games.lineups import Case, Division, Entrant, Lineup
 from hushroom.games.presentation import Chart, Point, Presentation
 from hushroom.games.settings import Setting
@@ -17,6 +18,7 @@ __all__ = [
     "Entrant",
     "File",
     "Game",
+    "Generator",
     "InputError",
     "Lineup",
     "Outcome",

@@ -5,8 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from hushroom.games.generator import Generator
+
 View = dict[str, Any]
 """The game's keys of one message, built field by field for one seat."""
+
+Steps = list[dict[int, Any]]
+"""The moves of a game so far: for each step, those of its pending seats."""
 
 
 class Outcome(NamedTuple):
@@ -74,6 +79,14 @@ class State(ABC):
         request of each seat's game, which is chosen in advance.
         """
         return 1.0
+
+    def twin(self, steps: Steps, seat: int, rng: Generator) -> tuple["State", Steps, int]:
+        """For `check-game`: the same game to this seat, with all that it must not know changed.
+
+        This state is as `begin` made it, and `steps` are the moves to come. It may change both.
+        It returns the twin's state and steps, and this seat's number there.
+        """
+        return self, steps, seat
 
     def narrate_start(self) -> list[str]:
         """Lines that open a replay in the terminal. They may tell the whole truth."""

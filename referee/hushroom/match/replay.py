@@ -18,7 +18,7 @@ class DoesNotFit(ValueError):
 
 def as_sent(move: Any) -> Any:
     """A copy, as a record holds it: with lists for tuples, and Python's numbers for numpy's."""
-    return copy_of({"move": move})["move"]
+    return move if type(move) in (int, str) else copy_of({"move": move})["move"]
 
 
 class Exchange(NamedTuple):

@@ -23,6 +23,20 @@ def size_of(results: Results, game: int) -> tuple[int, int]:
     return len(results.batch(batch).lineup.sides), int(decisions)
 
 
+def one_game_of_each_kind(results: Results) -> list[int]:
+    """The first with each outcome, the first with each kind of fault, and each division's first."""
+    query = """
+        WITH played AS (
+            SELECT games.id, outcome, division FROM games JOIN batches ON batches.id = batch
+            WHERE current
+        )
+        SELECT min(id) FROM played GROUP BY outcome
+        UNION ALL SELECT min(id) FROM played JOIN faults ON game = id GROUP BY kind
+        UNION ALL SELECT min(id) FROM played GROUP BY division
+    """
+    return [game for (game,) in results.connection.execute(query)]
+
+
 def batches_played_by(results: Results, team: str) -> list[int]:
     """Those in which it was launched."""
     query = "SELECT DISTINCT batch FROM current_sides WHERE team = ? AND NOT benched ORDER BY batch"

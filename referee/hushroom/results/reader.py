@@ -205,7 +205,24 @@ class Results:
         query = "SELECT id FROM games WHERE batch = ? AND id < ? ORDER BY id"
         return [each for (each,) in self.connection.execute(query, (game.batch.id, game.id))]
 
+    def change_of_version(self) -> str | None:
+        """An earlier release did not note the game's version."""
+        then, now = self._game_version, str(self.game.version)
+        return None if then in (None, now) else f"its version was {then} and is now {now}"
+
+    def refuse_other_version(self) -> None:
+        if change := self.change_of_version():
+            raise InputError(
+                f"{self.game.title} has changed since these games were played: {change}. To replay "
+                "them, install the game as it was. `standings` works with any version."
+            )
+
+    @cached_property
+    def _game_version(self) -> str | None:
+        return None if (version := self.meta("game_version")) is None else str(version)
+
     def recording(self, game: StoredGame) -> Recording:
+        self.refuse_other_version()
         clockless = {IN_PROCESS, HUMAN} | ({EXTERNAL} if not self._external_clock else set())
         sides = game.lineup.sides
         unclocked = {seat for seat, side in enumerate(sides) if game.batch.bots[side] in clockless}

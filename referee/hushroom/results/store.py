@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from hushroom.games import Division, File, Lineup
 from hushroom.games.chance import commitment
 from hushroom.games.files import reference
+from hushroom.games.registry import find_game
 from hushroom.match.record import GameRecord, Played, side_scores
 from hushroom.results import database
 from hushroom.results.reader import FILE_PREFIX, Results, Team
@@ -58,6 +59,7 @@ class Store(Results):
         self.note(
             kind=kind,
             game=game,
+            game_version=find_game(game).version,
             seed=seed,
             commitment=commitment(seed),
             settings=settings,

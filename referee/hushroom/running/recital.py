@@ -32,6 +32,8 @@ class Recital:
                     seat.ask(message, message["time_ms"])
                     failure = judge(None, diary.seat, answer := seat.answer())
                     now = (None, failure.text) if failure else (answer.reply.move, None)  # type: ignore[union-attr]
+                    if now == (None, None):  # it asked for the substitute, which was played then
+                        now = move, None
                     both = Comparison(message["turn"], message["ask"], move, fault, *now)
                     answers.append((diary.number, both))
                     if answer.dead:

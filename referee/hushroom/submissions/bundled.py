@@ -46,6 +46,11 @@ def bundled_script(game: str, name: str) -> Path:
     return source if source.is_file() else source / "__main__.py"
 
 
+def generic_script() -> Path:
+    """The `random` of a game that has none of its own."""
+    return package_folder(_PACKAGE) / _ANY_GAME / "random.py"
+
+
 def code_run_by(command: tuple[str, ...]) -> list[bytes]:
     """The Python of the bundled bot that this command runs, if it runs one."""
     return [

@@ -78,6 +78,7 @@ class Audit(Result):
 
 def audit_file(file: Path, names: Sequence[str], options: AuditOptions) -> Audit:
     with open_results(file) as results, Display() as display:
+        results.refuse_other_version()
         teams, game = _chosen_teams(results, names), results.game.name
         with (
             open_workspace_for(options.sandbox, display, [file.resolve().parent]) as workspace,

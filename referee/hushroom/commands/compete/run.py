@@ -10,6 +10,7 @@ from hushroom.commands.compete import resume
 from hushroom.commands.compete.competition import Competition
 from hushroom.commands.compete.contest import Contest, open_contest
 from hushroom.commands.compete.plan import Plan
+from hushroom.commands.same_rules import same_rules
 from hushroom.games import Division
 from hushroom.games.chance import commitment
 from hushroom.results.store import BatchPlan, Store, open_store
@@ -29,7 +30,11 @@ def run_competition(
 ) -> None:
     """Play whatever the results file still lacks."""
     seconds = competition.seconds
-    with open_store(out) as store, open_contest(competition, observer) as contest:
+    with (
+        open_store(out) as store,
+        same_rules(store, competition.game),
+        open_contest(competition, observer) as contest,
+    ):
         field, earlier = contest.field, None if store.is_new else store
         if earlier:
             contest.recognise(earlier)

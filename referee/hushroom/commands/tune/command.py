@@ -16,6 +16,7 @@ from hushroom.commands.compare.result import Tally
 from hushroom.commands.course import Course
 from hushroom.commands.friendly import Friendly, FriendlyOptions, open_friendly
 from hushroom.commands.named_bots import NamedBot, manifest_beside, split_values, team_names
+from hushroom.commands.same_rules import discard_if_stale
 from hushroom.commands.tune.result import TuneResult
 from hushroom.commands.tune.writing import open_defaults
 from hushroom.errors import InputError
@@ -72,6 +73,8 @@ def tune(
     what = [rules.name, sizes, asdict(settings.conditions), options.games, options.in_process]
     resumable = not (options.out or options.in_process)
     unfinished = _unfinished_file(bots, [what, options.given_seed]) if resumable else None
+    if unfinished:
+        discard_if_stale(Path(unfinished))
     kept = replace(settings, options=replace(options, out=options.out or unfinished))
     with open_friendly(rules, bots, lineups, kept, resumes="tune") as friendly:
         tuner = _Tuner(friendly, bot, own, company, sizes)

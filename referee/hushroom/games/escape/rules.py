@@ -4,8 +4,8 @@ from array import array
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hushroom.games import Chance, Lineup, Outcome, State, View
-from hushroom.games.state import quote
+from hushroom.games import Chance, Generator, Lineup, Outcome, State, View
+from hushroom.games.state import Steps, quote
 
 
 class Numbering:
@@ -115,6 +115,22 @@ class Room(State):
             f"turn {self.turn}: {len(crowds)} of {self.size} held; "
             + ("; ".join(shared) or "everybody is alone")
         ]
+
+    def twin(self, steps: Steps, seat: int, rng: Generator) -> tuple["Room", Steps, int]:
+        """The seats and the room's handles are renumbered, and so are the others' private names."""
+        everyone, other = range(self.size), Chance(str(rng.random()))
+        new_seat, new_handle = rng.sample(everyone, self.size), rng.sample(everyone, self.size)
+        numberings = [Numbering.drawn(each, self.size, other) for each in everyone]
+        own = self.numberings[seat]
+        players = [own.players[new_seat.index(each)] for each in everyone]
+        numberings[new_seat[seat]] = Numbering([new_handle[h] for h in own.handles], players)
+
+        def renamed(mover: int, move: int) -> int:
+            handle = new_handle[self.numberings[mover].handles[move - 1]]
+            return 1 + numberings[new_seat[mover]].handles.index(handle)
+
+        steps = [{new_seat[s]: renamed(s, move) for s, move in step.items()} for step in steps]
+        return Room(self._lineup, numberings, other), steps, new_seat[seat]
 
     def _forbidden(self, seat: int) -> int | None:
         return self._held[seat] if len(self._crowd_of[seat]) > 1 else None

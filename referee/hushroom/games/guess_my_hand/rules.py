@@ -5,8 +5,8 @@ from functools import cache
 from math import comb
 from typing import Any
 
-from hushroom.games import Chance, Outcome, State, View
-from hushroom.games.state import quote
+from hushroom.games import Chance, Generator, Outcome, State, View
+from hushroom.games.state import Steps, quote
 
 SEAT_NAMES = ("North", "East", "South", "West")
 SEAT_LETTERS = "NESW"
@@ -16,6 +16,7 @@ HAND_SIZE = 13
 _PLACE_IN_DECK = {card: place for place, card in enumerate(DECK)}
 _CARDS = frozenset(DECK)
 _EVERYONE = (0, 1, 2, 3)
+_STEPS = 5 * (HAND_SIZE - 1)
 _CARD_FORMAT = 'a card is a rank (23456789TJQKA) and then a suit (CDHS), such as "TH"'
 
 
@@ -103,6 +104,23 @@ class CardTable(State):
             f"turn {self.turn:>2}: {SEAT_NAMES[seat]:<5} {self._describe(seat, move)}"
             for seat, move in sorted(moves.items())
         ]
+
+    def twin(self, steps: Steps, seat: int, rng: Generator) -> tuple["CardTable", Steps, int]:
+        """The others guess differently, and the opponents swap the cards they have yet to show."""
+        shown = {move for step in steps for move in step.values() if isinstance(move, str)}
+        if len(steps) < _STEPS:  # after the last, the referee exposes the rest
+            hands = self.hands[(seat + 1) % 4], self.hands[(seat + 3) % 4]
+            places = [
+                (hand, i) for hand in hands for i, card in enumerate(hand) if card not in shown
+            ]
+            cards = rng.sample([hand[i] for hand, i in places], len(places))
+            for (hand, i), card in zip(places, cards, strict=True):
+                hand[i] = card
+        for step in steps:
+            for other, move in step.items():
+                if other != seat and isinstance(move, list):
+                    step[other] = rng.sample(DECK, len(move))
+        return CardTable(self.hands, Chance("twin")), steps, seat
 
     def _describe(self, seat: int, move: Any) -> str:
         if not self.guessing:

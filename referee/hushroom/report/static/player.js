@@ -2,7 +2,7 @@
 "use strict";
 
 /**
- * Start the viewer with a game's pictures, which docs/report.md lists.
+ * Start the viewer with a game's pictures, which docs/writing-a-game.md lists.
  *
  * `seat` gets only one seat's messages and moves so far, so it cannot show what that seat did not
  * know. `Hushroom.feed` supplies the game: from the page itself, or live.

@@ -1,0 +1,1 @@
+"""`check-game`: the tests that every game must pass, ours too."""
