@@ -11,7 +11,7 @@ from hushroom.results.ranking import Record, groups
 from hushroom.results.statistics import Numbers, Sample, estimate, is_rough
 
 CAP = 10_000.0
-DEALS = (20, 100, 1000)
+DEALS = (5, 20, 100, 1000)
 
 Shape = Callable[[Generator, int], Numbers]
 
@@ -42,12 +42,13 @@ SHAPES = {
 # Each lists its teams from best to worst. Equal teams are the same object.
 FIELDS = {
     "2 equal teams, normal": [normal(60)] * 2,
+    "2 equal teams, 50% disasters": [geometric(4, 0.5)] * 2,
     "3 equal teams, geometric": [geometric(20)] * 3,
     "12 equal teams, lognormal": [lognormal(1.5)] * 12,
     "5 equal teams, 25% disasters": [geometric(4, 0.25)] * 5,
     "40 equal teams, 2% disasters": [geometric(4, 0.02)] * 40,
     "6 equal pairs, close together": [each for n in range(6) for each in [normal(60 + 4 * n)] * 2],
-    "20 equal pairs, far apart": [each for n in range(20) for each in [normal(60 + 20 * n)] * 2],
+    "6 equal pairs, far apart": [each for n in range(6) for each in [normal(60 + 60 * n)] * 2],
     "4 sound teams, 1 with 25% disasters": [geometric(4)] * 4 + [geometric(4, 0.25)],
     "8 sound teams, 2 with 15% disasters": [geometric(4)] * 8 + [geometric(4, 0.15)] * 2,
     "3 quick teams with 2% disasters, 3 slow": [geometric(4, 0.02)] * 3 + [geometric(300)] * 3,

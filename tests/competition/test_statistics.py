@@ -107,6 +107,12 @@ def test_shared_luck_does_not_hide_a_steady_difference():
     assert split([higher, lower, higher]) == [[1], [0, 2]]
 
 
+def test_an_overwhelming_gap_needs_only_a_few_deals():
+    rng = np.random.default_rng(6)
+    assert split(cards(rng, [6, *[120] * 7], 6)) == [[0], [*range(1, 8)]]
+    assert sum(len(split(crashes(rng, [5000] * 2, 3))) > 1 for _ in range(400)) <= 20
+
+
 def test_too_few_games_give_no_interval_and_separate_nobody():
     assert estimate(Sample(np.zeros(3), np.zeros(3))) == (None, None, None)
     assert estimate(Sample(np.array([8.0]), np.array([2.0]))) == (4, None, None)

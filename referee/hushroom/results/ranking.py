@@ -80,10 +80,12 @@ class _Table:
         self.lines = sorted({*filter(self._is_gap, range(1, len(records))), *self._below_disasters})
 
     def deals_to_split(self, start: int, end: int) -> int | None:
-        """For the teams between two lines, unless there is no sign that they differ."""
+        """For the teams between two lines, unless many deals show no sign that they differ."""
         deals = min(costs.deals for costs in self._costs[start:end])
-        if end - start < 2 or (deals >= ENOUGH_DEALS and not self._look_unlike(start, end)):
+        if end - start < 2:
             return None
+        if not self._look_unlike(start, end):
+            return ENOUGH_DEALS if deals < ENOUGH_DEALS else None
         clearest = max(strength(self._gaps(team, team - 1)) for team in range(start + 1, end))
         return self._deals_to_show(clearest, deals)
 

@@ -14,7 +14,8 @@ ENOUGH_DEALS = 20
 """With fewer, an interval covers less often than it claims."""
 
 _DEALS_TO_SHOW_A_SHAPE = 10
-_UNSEEN_TAIL = 2  # the least with which a lognormal of shape 1.5 is covered 93% of the time
+_UNSEEN_TAIL = 2.5  # with less, 20 deals cover a lognormal of shape 1.5 under 93% of the time
+_CAUTION_WITH_FEW_DEALS = 5
 _COINS, _TOSSES = 128, 2**14
 _ROUNDING = 1e-9
 
@@ -103,7 +104,7 @@ def is_positive(gaps: Numbers, level: float) -> bool:
     sums = np.bincount(np.arange(len(gaps)) % _COINS, gaps).astype(np.float64)
     if (z := strength(sums)) <= 1:
         return False
-    if exp(-z * z / 2) <= level:  # Hoeffding's bound
+    if exp(-z * z / 2) <= level or _is_overwhelming(gaps, level):  # the first is Hoeffding's bound
         return True
     turned = (sums / abs(sums).max()) @ _tosses()[: len(sums)]
     return bool((np.count_nonzero(turned <= _ROUNDING) + 1) / (_TOSSES + 1) <= level)
@@ -118,6 +119,18 @@ def special() -> ModuleType:
     import scipy.special  # it takes longer to load than many commands take to run
 
     return scipy.special
+
+
+def _is_overwhelming(gaps: Numbers, level: float) -> bool:
+    """Signs alone prove nothing in a few deals, even for 120 points against 50 on each.
+
+    Equal teams can also differ steadily by luck, if one is capped whenever the other is not. That
+    has a chance of at most a quarter on each deal.
+    """
+    if gaps.min() <= 0 or 0.25 ** len(gaps) > level or np.ptp(gaps) < _ROUNDING:
+        return False
+    student = float(gaps.mean() / gaps.std(ddof=1)) * sqrt(len(gaps))
+    return bool(special().stdtr(len(gaps) - 1, -student) <= level / _CAUTION_WITH_FEW_DEALS)
 
 
 def _quantile_of_mean(scores: Numbers, share: float) -> float:
