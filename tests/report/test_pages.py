@@ -73,8 +73,8 @@ def test_room_charts_mark_capped_games_and_pick_out_a_team(page, rooms):
     capped = 0
     for division, rows in tables:
         for row in rows:
-            capped += row.outcomes["capped"]
-            mark = " (some games were capped)" * row.outcomes["capped"]
+            capped += row.outcomes["capped"] + row.outcomes["abandoned"]
+            mark = "†" * (row.outcomes["capped"] + row.outcomes["abandoned"]) + "?"
             assert shown[row.team][str(division.labels["players"])] == f"{row.mean:.2f}{mark}"
     assert page.locator(".drawing .trace:last-child .point").count() == capped > 0
     assert page.get_by_role("heading", name="Who escapes well with whom").is_visible()

@@ -15,6 +15,13 @@ def _plain(value: Any) -> Any:
 
 _encode = json.JSONEncoder(separators=(",", ":"), default=_plain, allow_nan=False).encode
 
+THIN_BELOW = 5
+
+
+def is_thin(games: int, left_out: int) -> bool:
+    """Whether a mean rests on so few games that a picture must say so."""
+    return games < max(THIN_BELOW, left_out)
+
 
 class Facts(Protocol):
     """What a chart can be drawn from, under the names that the pages show."""
@@ -47,6 +54,12 @@ class Point(NamedTuple):
     x_end: float | None = None
     """In `histograms`, where the bin ends."""
     marked: bool = False
+    thin: bool = False
+    """In `lines`, it rests on few games, and is drawn hollow."""
+    interval: tuple[float, float] | None = None
+    """In `lines`, it is drawn for the series that is picked out, and for the dashed ones."""
+    note: str = ""
+    """For its tooltip."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +77,10 @@ class Chart:
     """What a marked point means."""
     rule: tuple[float, str] | None = None
     """In `histograms`, an x to draw a line at, and its label."""
+    x_names: Sequence[str] = ()
+    """In `lines`, what to call x = 0, 1 and so on."""
+    dashed: Sequence[str] = ()
+    """In `lines`, the series that are there for comparison."""
 
 
 class Presentation:

@@ -1,13 +1,14 @@
 """What a page may say about a team: its own name and words, or an alias."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
 
 from hushroom.games.chance import Chance
-from hushroom.results.reader import Results, StoredGame
+from hushroom.report.causes import cause_of_exclusion
+from hushroom.results.reader import Results, StoredGame, Team
 from hushroom.text import one_line, printable
 
 _BIRDS = (
@@ -16,7 +17,7 @@ _BIRDS = (
     "Nightjar Oriole Osprey Pelican Petrel Plover Puffin Quail Raven Siskin Tern Toucan Wagtail "
     "Wren"
 )
-_WITHHELD = "(the details could name the team)."
+_WITHHELD = "(the details are withheld, because they could name the team)."
 _WITHHELD_FAULTS = {
     "timeout": "ran out of time",
     "illegal": "gave up a move, or made an illegal one",
@@ -31,13 +32,14 @@ _SHORTEST_INSIDE_A_WORD = 4
 
 
 class Names:
-    def __init__(self, results: Results, *, aliased: bool) -> None:
+    def __init__(self, results: Results, *, aliased: bool, earlier: Iterable[Team] = ()) -> None:
+        """`earlier` holds the teams of a term's other weeks."""
         self.aliased = aliased
         self.aliases: dict[str, str] = {}
         """By real name. Yardsticks and house players are bundled bots, and keep theirs."""
         self._secrets: set[str] = set()
         if aliased:
-            self._draw_aliases(results)
+            self._draw_aliases(results, earlier)
         self._secret = re.compile("|".join(map(_pattern, self._secrets)) or "(?!)", re.IGNORECASE)
 
     def team(self, team: str) -> str:
@@ -49,8 +51,8 @@ class Names:
             return message
         return f"{_WITHHELD_FAULTS.get(kind, 'faulted')} {_WITHHELD}"
 
-    def exclusion(self, reason: str) -> str:
-        return "The reason could name the team." if self.aliased else printable(reason)
+    def exclusion(self, team: Team) -> str:
+        return printable(cause_of_exclusion(team, aliased=self.aliased))
 
     def evidence(self, sentence: str) -> str:
         if not self.aliased or self._is_anonymous(sentence):
@@ -70,8 +72,9 @@ class Names:
     def _is_anonymous(self, text: str) -> bool:
         return bool(_REFEREE_ONLY.fullmatch(text)) and not self._secret.search(text)
 
-    def _draw_aliases(self, results: Results) -> None:
-        teams = [team for team in results.teams() if team.role == "entrant"]
+    def _draw_aliases(self, results: Results, earlier: Iterable[Team]) -> None:
+        known = {team.team: team for team in (*earlier, *results.teams()) if team.role == "entrant"}
+        teams = [known[name] for name in sorted(known)]
         taken = " ".join(f"{team.team} {team.label} {team.source}" for team in teams).lower()
         free = _aliases([bird for bird in _BIRDS.split() if bird.lower() not in taken] or ["Bird"])
         for team in Chance(results.seed, "aliases").shuffled(teams):

@@ -25,7 +25,9 @@ Assets = dict[str, Path]
 """Files by the name that they get in a site, in the order in which a page loads them."""
 
 PAGE_ASSETS: Assets = {name: _STATIC / name for name in ("page.css", "page.js")}
-TABLE_ASSETS: Assets = PAGE_ASSETS | {"report.css": _STATIC / "report.css"}
+TABLE_ASSETS: Assets = PAGE_ASSETS | {
+    name: _STATIC / name for name in ("report.css", "scrolling.js")
+}
 CHART_ASSETS: Assets = TABLE_ASSETS | {
     "plotly.min.js": _PLOTLY,
     "drawings.js": _STATIC / "drawings.js",

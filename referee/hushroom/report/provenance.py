@@ -34,7 +34,7 @@ def entries(results: Results, names: Names) -> list[Entry]:
             team.role,
             team.bot,
             "" if names.aliased else one_line(team.label),
-            team.exclusion and names.exclusion(team.exclusion),
+            team.exclusion and names.exclusion(team),
         )
         for team in results.teams()
     )

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any
 
-from hushroom.report import conduct, pages, provenance, sample
+from hushroom.games.presentation import THIN_BELOW
+from hushroom.report import conduct, pages, provenance, sample, term
 from hushroom.report.facts import Facts
 from hushroom.report.names import Names
-from hushroom.report.tables import FEWEST_GAMES_TO_SHADE, SHADES, boards
+from hushroom.report.tables import SHADES, boards
 from hushroom.report.viewer import own_seat, viewer_page
 from hushroom.results.overall import RULE, overall
 from hushroom.results.reader import Results
@@ -19,8 +20,18 @@ _MOST_REPLAY_BYTES = 12_000_000
 
 
 class Site:
-    def __init__(self, results: Results, names: Names, *, has_parent: bool = False) -> None:
-        """`has_parent` says that the folder above holds the page of `overview`."""
+    def __init__(
+        self,
+        results: Results,
+        names: Names,
+        *,
+        has_parent: bool = False,
+        weeks: Sequence[term.Week] = (),
+    ) -> None:
+        """`has_parent` says that the folder above holds the page of `overview`.
+
+        In a term, the results are those of the last of the `weeks`.
+        """
         self.files: dict[str, bytes] = {}
         self.replays: set[int] = set()
         self._own_seats: dict[tuple[int, str], int] = {}
@@ -49,11 +60,15 @@ class Site:
             "pick_labels": sample.LABELS,
             "replays": self.replays,
             "own_seats": self._own_seats,
+            "weeks": [week.label for week in weeks],
+            "term": term.progress(weeks, names),
         }
         self._add_replays()
-        self._add(
-            FRONT_PAGE, "index", pages.CHART_ASSETS, shades=SHADES, thin=FEWEST_GAMES_TO_SHADE
-        )
+        if weeks:
+            self._add(
+                "progress.html", "progress", pages.CHART_ASSETS, cautions=term.cautions(weeks)
+            )
+        self._add(FRONT_PAGE, "index", pages.CHART_ASSETS, shades=SHADES, thin=THIN_BELOW)
         self._add("replays.html", "replays", pages.TABLE_ASSETS)
         self._add_provenance()
         self._add_teams(entries)

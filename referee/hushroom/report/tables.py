@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from hushroom.games.presentation import is_thin
 from hushroom.report.facts import Facts
 from hushroom.results.pairs import Meeting
 from hushroom.results.reader import StoredDivision
 from hushroom.results.standings import DivisionTable, Standing
 
 SHADES = 6
-FEWEST_GAMES_TO_SHADE = 5
 _RATIO_FOR_LOGS = 20
 
 
@@ -43,6 +43,8 @@ class Cell(NamedTuple):
 
 class HeatMap(NamedTuple):
     teams: list[str]
+    columns: list[str]
+    """A yardstick has none, since its games count for nobody else."""
     cells: dict[tuple[str, str], Cell]
     ends: tuple[float, float] | None
     """The worst and the best mean that is shaded."""
@@ -70,21 +72,21 @@ def _scale(rows: Sequence[Standing]) -> Scale:
 
 def _heat_map(facts: Facts, table: DivisionTable) -> HeatMap | None:
     teams = [row.team for row in table.rows]
+    columns = [row.team for row in table.rows if not row.yardstick]
     cells = {
         (row.team, other): Cell(row.meetings[other], None)
         for row in table.rows
-        for other in teams
+        for other in columns
         if other in row.meetings
     }
     means = {
         pair: meeting.mean
         for pair, (meeting, _) in cells.items()
-        if meeting.mean is not None
-        and meeting.games >= max(FEWEST_GAMES_TO_SHADE, meeting.left_out)
+        if meeting.mean is not None and not is_thin(meeting.games, meeting.left_out)
     }
     scale, lower_is_better = Scale.over([*means.values()]), facts.results.game.lower_is_better
     for pair, mean in means.items():
         merit = 1 - scale.share(mean) if lower_is_better else scale.share(mean)
         cells[pair] = cells[pair]._replace(shade=min(int(merit * SHADES), SHADES - 1))
     ends = (scale.high, scale.low) if lower_is_better else (scale.low, scale.high)
-    return HeatMap(teams, cells, ends if means else None) if cells else None
+    return HeatMap(teams, columns, cells, ends if means else None) if cells else None

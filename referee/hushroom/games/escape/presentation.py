@@ -7,7 +7,7 @@ from typing import Any
 from hushroom.games import State
 from hushroom.games.escape.divisions import WITH_RANDOM
 from hushroom.games.escape.rules import Room
-from hushroom.games.presentation import Chart, Facts, Point, Presentation
+from hushroom.games.presentation import Chart, Facts, Point, Presentation, is_thin
 
 _MODES = {"coordinated": "co-ordinated", "independent": "independent"}
 
@@ -35,7 +35,7 @@ class RoomPresentation(Presentation):
 
 def _growth(facts: Facts, mode: str) -> Chart:
     points = [
-        Point(row.team, division.labels["players"], row.mean, marked=row.outcomes["capped"] > 0)
+        _point(row, division.labels["players"])
         for division, rows in facts.tables
         if division.ranked and division.labels["mode"] == mode
         if not division.name.endswith(WITH_RANDOM)
@@ -46,10 +46,19 @@ def _growth(facts: Facts, mode: str) -> Chart:
         "lines",
         f"Turns against room size, {_MODES[mode]}",
         "Both axes are logarithmic, so a straight line is a power of n. "
-        "A capped game counts as the cap: a ringed mean would be higher without one.",
+        "A game that is capped, or that the team abandons, counts as the cap.",
         "Players in the room, n",
         "Mean turns",
         points,
         log=True,
-        mark_label="some games were capped",
+        mark_label="some games were capped or abandoned",
+        dashed=[*{row.team: 0 for _, rows in facts.tables for row in rows if row.yardstick}],
     )
+
+
+def _point(row: Any, players: int) -> Point:
+    failed = {outcome: row.outcomes[outcome] for outcome in ("capped", "abandoned")}
+    counts = (f"{games:,} {outcome}" for outcome, games in failed.items() if games)
+    note = ", ".join([f"{row.games:,} counted", *counts])
+    thin = is_thin(row.games, row.left_out)
+    return Point(row.team, players, row.mean, marked=any(failed.values()), thin=thin, note=note)

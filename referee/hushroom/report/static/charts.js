@@ -34,35 +34,46 @@
       };
       return el("button", attributes, swatch(seriesLook(chart, series)), el("bdi", {}, series));
     });
-    const marked = chart.points.some((point) => point.marked);
-    return marked ? [...buttons, el("span.soft", {}, ring, chart.mark_label)] : buttons;
+    const hollow = swatch({ colour: "currentColor", symbol: "diamond" }, true);
+    const keys = marksOf(chart).map(({ key, label }) =>
+      el("span.soft", {}, key === "marked" ? ring : hollow, label),
+    );
+    return [...buttons, ...keys];
   }
+
+  /** Those that some point has. */
+  const marksOf = (chart) =>
+    [
+      { key: "marked", sign: "†", label: chart.mark_label },
+      { key: "thin", sign: "?", label: "few games count" },
+    ].filter(({ key }) => chart.points.some((point) => point[key]));
 
   function numbers(chart) {
     const value = chart.kind === "histograms" ? percent : decimals(2);
-    const cell = (point) =>
-      point ? value(point.y) + (point.marked ? ` (${chart.mark_label})` : "") : "";
+    const marks = marksOf(chart);
+    const signs = (point) => marks.map(({ key, sign }) => (point[key] ? sign : "")).join("");
+    const cell = (point) => (point ? value(point.y) + signs(point) : "");
     const from = chart.kind === "histograms" ? ", from" : "";
-    return table(chart.y_label, [
+    const rows = [
       [chart.x_label + from, ...chart.columns.map(figure)],
       ...[...chart.bySeries].map(([series, own]) => [
-        series,
+        el("bdi", {}, series),
         ...chart.columns.map((x) => cell(own.find((point) => point.x === x))),
       ]),
-    ]);
+    ];
+    const notes = marks.map(({ sign, label }) => el("p.note", {}, `${sign} ${label}`));
+    return [table(chart.y_label, rows), ...notes];
   }
 
   function read(container) {
     const chart = JSON.parse(container.querySelector("script").textContent);
-    chart.points = chart.points.map(([series, x, y, x_end, marked]) => ({
-      series,
-      x,
-      y,
-      x_end,
-      marked,
-    }));
+    const FIELDS = ["series", "x", "y", "x_end", "marked", "thin", "interval", "note"];
+    chart.points = chart.points.map((values) =>
+      Object.fromEntries(FIELDS.map((name, index) => [name, values[index]])),
+    );
+    const place = (series) => [...chart.order, series].indexOf(series);
     chart.series = distinct(chart.points.map((point) => point.series)).sort(
-      (one, other) => chart.order.indexOf(one) - chart.order.indexOf(other),
+      (one, other) => place(one) - place(other),
     );
     chart.bySeries = new Map(chart.series.map((series) => [series, []]));
     for (const point of chart.points) chart.bySeries.get(point.series).push(point);
@@ -77,8 +88,9 @@
     const drawing = el("div.drawing", { role: "img", "aria-label": chart.title });
     const key = el("div.legend");
     const details = el("details", {}, el("summary", {}, "The numbers"));
-    details.addEventListener("toggle", () => details.append(numbers(chart)), { once: true });
-    container.append(drawing, key, details);
+    details.addEventListener("toggle", () => details.append(...numbers(chart)), { once: true });
+    container.append(drawing, key);
+    if (!chart.x_names.length) container.append(details); // a term's page has its own table
     let width = 0;
 
     const redraw = () => draw(drawing, chart, width);

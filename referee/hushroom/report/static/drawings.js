@@ -14,8 +14,22 @@ Hushroom.drawings = (() => {
   const decimals = (count, more) =>
     formatted({ minimumFractionDigits: count, maximumFractionDigits: count, ...more });
   const percent = decimals(1, { style: "percent" });
-  const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
   const column = (points, key) => points.map((point) => point[key]);
+
+  /** Names of at most so many characters. Each keeps the part that tells it from the others. */
+  function shortened(names, most) {
+    const all = names.map((name) => [...name]);
+    const labels = all.map((name) => {
+      if (name.length <= most) return name.join("");
+      const partings = all.map((other) => name.findIndex((sign, at) => sign !== other[at]));
+      const end = Math.min(name.length, Math.max(...partings) + 3);
+      const tail = end < name.length ? "…" : "";
+      if (end < most) return `${name.slice(0, most - 1).join("")}…`;
+      return [...name.slice(0, 3), "…", ...name.slice(end - most + 5, end), tail].join("");
+    });
+    const isShared = (label) => labels.indexOf(label) !== labels.lastIndexOf(label);
+    return labels.map((label, at) => (isShared(label) ? names[at] : label));
+  }
 
   /** Lines of text. Plotly reads tags and TeX in any text, so their signs are escaped. */
   const plain = (...lines) =>
@@ -73,14 +87,29 @@ Hushroom.drawings = (() => {
     return { type: "log", range, dtick, minorloglabels: "complete" };
   }
 
+  /** As many of the names as fit, counting back from the last. */
+  function namedScale(names, width) {
+    const labels = shortened(names, 12);
+    const room = (width - 5 * rem()) / (Math.max(...labels.map(widthOf)) + rem());
+    const step = Math.ceil(names.length / Math.max(1, room));
+    const tickvals = [...names.keys()].filter((at) => (names.length - 1 - at) % step === 0);
+    const ticktext = tickvals.map((at) => plain(labels[at]));
+    return { range: [-0.4, names.length - 0.6], tickmode: "array", tickvals, ticktext };
+  }
+
   function lines(chart, width) {
-    const { points, columns } = chart;
+    const { points, columns, x_names: names = [], dashed = [] } = chart;
     const tip = (point) =>
       plain(
         point.series,
-        `${chart.x_label}: ${figure(point.x)}`,
+        `${chart.x_label}: ${names[point.x] ?? figure(point.x)}`,
         `${chart.y_label}: ${figure(point.y)}`,
+        ...(point.interval ? [`95% interval: ${point.interval.map(figure).join(" to ")}`] : []),
+        ...(point.note ? [point.note] : []),
       );
+    const hasBars = (point) =>
+      point.interval && (point.series === chart.focus || dashed.includes(point.series));
+    const ends = (point) => (hasBars(point) ? point.interval : [point.y, point.y]);
     const place = (own) => ({ x: column(own, "x"), y: column(own, "y") });
     const isGrey = (series) => seriesLook(chart, series).colour === FAINT;
     const greyFirst = chart.series.toSorted((one, other) => isGrey(other) - isGrey(one));
@@ -92,8 +121,20 @@ Hushroom.drawings = (() => {
         ...place(own),
         mode: "lines+markers",
         hovertext: own.map(tip),
-        line: { color, width: weight },
-        marker: { color, symbol, size: (symbol === "triangle-up" ? 4.6 : 3.6) * weight },
+        line: { color, width: weight, dash: dashed.includes(series) ? "5px,4px" : "solid" },
+        marker: {
+          color: own.map((point) => (point.thin ? paint("var(--panel)") : color)),
+          line: { color, width: own.map((point) => (point.thin ? 1.5 : 0)) },
+          symbol,
+          size: (symbol === "triangle-up" ? 4.6 : 3.6) * weight,
+        },
+        error_y: {
+          visible: own.some(hasBars),
+          array: own.map((point) => ends(point)[1] - point.y),
+          arrayminus: own.map((point) => point.y - ends(point)[0]),
+          color,
+          thickness: 1.5,
+        },
       };
     });
     const marked = points.filter((point) => point.marked);
@@ -108,15 +149,18 @@ Hushroom.drawings = (() => {
         line: { width: 1.5 },
       },
     };
-    const across = chart.log ? logScale(columns, 8) : {};
-    const up = chart.log ? logScale(column(points, "y"), 9) : { rangemode: "tozero", nticks: 9 };
+    const heights = points.flatMap(ends);
+    const up = chart.log ? logScale(heights, 9) : { rangemode: "tozero", nticks: 9 };
     const eachX = columns.length <= 12 && { tickmode: "array", tickvals: columns };
+    const across = names.length
+      ? namedScale(names, width)
+      : { ...(chart.log && logScale(columns, 8)), ...eachX };
     return {
       traces: [...traces, rings],
       height: Math.min(21 * rem(), width * 0.9),
-      xaxis: axis(chart.x_label, { showgrid: false, ...across, ...eachX }),
+      xaxis: axis(chart.x_label, { showgrid: false, ...across }),
       yaxis: axis(chart.y_label, up),
-      left: (2.2 + 0.5 * figure(Math.round(Math.max(...column(points, "y")))).length) * rem(),
+      left: (2.2 + 0.5 * figure(Math.round(Math.max(...heights))).length) * rem(),
     };
   }
 
@@ -125,7 +169,7 @@ Hushroom.drawings = (() => {
     const { series } = chart;
     const most = Math.min(LONGEST_LABEL, Math.floor(width / rem() / 1.7));
     const each = Math.max(1.3, Math.min(tallest, 18 / series.length));
-    const labels = series.map((name) => shorten(name, most));
+    const labels = shortened(series, most);
     return {
       height: (each * series.length + 4.5) * rem(),
       left: Math.max(...labels.map(widthOf)) + 0.8 * rem(),
