@@ -9,6 +9,7 @@ from typing import IO, Any
 from hushroom.errors import InputError
 from hushroom.games.files import shown
 from hushroom.match.replay import Replay
+from hushroom.results.counting import left_out
 from hushroom.results.export import write_csv
 from hushroom.results.reader import Results
 from hushroom_protocol.codec import copy_of
@@ -31,8 +32,10 @@ def game_rows(results: Results, *, superseded: bool = False) -> Iterator[Row]:
     blank = {name: None for (options,) in every_options for name in json.loads(options)}
     cursor = results.connection.execute(query, (superseded,))
     columns = [column[0] for column in cursor.description[1:]]
+    unfair = set(left_out(results))
     for batch_id, *values in cursor:
         batch, row = results.batch(batch_id), dict(zip(columns, values, strict=True))
+        row["counted"] &= (row["game"], row["team"]) not in unfair
         row["version"] = batch.bots[row["side"]][:_VERSION_LENGTH]
         for name, value in (blank | {**batch.lineup.options} | conditions).items():
             row[f"setting_{name}" if name in row else name] = shown(value)
@@ -82,7 +85,7 @@ def write_rows(rows: Iterator[Row], file: IO[str]) -> None:
 
 
 def write_rows_json(game: str, key: str, rows: Iterable[Row], file: IO[str]) -> None:
-    """A row at a time, so that a large file needs no more memory than a small one."""
+    """A row at a time, so that a large file's rows are never all in memory."""
     file.write(f'{{"game": {json.dumps(game)}, "{key}": [')
     for index, row in enumerate(rows):
         file.write(("," if index else "") + "\n" + json.dumps(row))
