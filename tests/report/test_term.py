@@ -35,7 +35,7 @@ def test_each_team_sees_its_weeks_the_yardstick_and_when_its_code_changed(page, 
     page.wait_for_url("**/progress.html")
     header, *rows = table(page.locator(".weeks"))
     cells = {row[0]: row[1:] for row in rows}
-    assert header == ["Team", "week9", "week10"] and cells["quitter"][1] == "–"
+    assert header == ["Team", "week9", "week10"] and cells["quitter"][1] == "\N{EN DASH}"
     for column, file in enumerate(reversed(weeks)):
         for team, row in rows_of(file).items():
             assert (
