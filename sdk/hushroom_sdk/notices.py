@@ -17,8 +17,8 @@ _MOST_FRAMES = 5
 
 def show_where_time_runs_out() -> None:
     """The referee sends SIGURG then, which a program that does not ask for it never notices."""
-    with suppress(ValueError, AttributeError):  # not the main thread, or no such signal
-        if signal.getsignal(signal.SIGURG) == signal.SIG_DFL:
+    with suppress(ValueError):  # not the main thread
+        if hasattr(signal, "SIGURG") and signal.getsignal(signal.SIGURG) == signal.SIG_DFL:
             signal.signal(signal.SIGURG, _show_stack)
 
 

@@ -1,5 +1,6 @@
 """A bot's side of the protocol, with no I/O: messages in, replies out."""
 
+import os
 import random
 import sys
 from collections.abc import Iterable
@@ -87,10 +88,12 @@ def _report(error: Exception) -> str:
 
     traceback.print_exception(error)
     places = traceback.extract_tb(error.__traceback__)
-    libraries = (f"{sys.prefix}/lib/", f"{sys.base_prefix}/lib/", __file__.rpartition("/")[0], "<")
+    prefixes = (sys.prefix, sys.base_prefix)
+    folders = (os.path.join(prefix, name, "") for prefix in prefixes for name in ("lib", "Lib"))
+    libraries = (*folders, os.path.dirname(__file__), "<")
     # The author's own line says more than the library's that it called.
     place = [places[-1], *(each for each in places if not each.filename.startswith(libraries))][-1]
-    file_name = place.filename.rpartition("/")[2]
+    file_name = os.path.basename(place.filename)
     return f"{type(error).__name__}: {error}"[:_MAX_ERROR_LENGTH] + (
         f" ({file_name}, line {place.lineno})"
     )

@@ -22,6 +22,7 @@ from hushroom.match.record import Recorder
 from hushroom.match.seat import Failure
 from hushroom.seats.watch import Watch
 from hushroom.seats.wired import WiredSeat
+from hushroom.systems import system
 from hushroom.wire import zmtp
 from hushroom.wire.link import Link
 from hushroom_protocol import (
@@ -124,10 +125,11 @@ def _seat_and_peer() -> Iterator[
 ]:
     watch = Watch(Conditions(), Placement(0, 1), ())
     with tempfile.TemporaryDirectory() as folder, closing(watch.poller) as poller:
-        link = Link(Path(folder, "seat"), poller, lambda: subject._read_inbox())
+        port = system.Port(Path(folder))
+        link = Link(port, poller, lambda: subject._read_inbox())
         subject, waiting = WiredSeat(watch, _TOKEN, link), watch.waiting
         with closing(subject), socket.socket(socket.AF_UNIX) as peer:
-            peer.connect(str(link.path))
+            peer.connect(port.endpoint.removeprefix("ipc://"))
             peer.setblocking(False)
 
             def send(data: bytes) -> None:

@@ -9,6 +9,7 @@ import sys
 from typing import Any
 
 from hushroom.errors import HushroomError
+from hushroom.systems import system
 from hushroom.text import printable
 
 _INTERRUPTED = 130
@@ -52,14 +53,20 @@ class _Outlet(io.FileIO):
     def write(self, data: Any) -> int:
         try:
             return super().write(data)
-        except BrokenPipeError:
+        except OSError as error:
+            if error.errno not in system.READER_LEFT:
+                raise
             return len(data)
 
 
-def _unbreakable(stream: Any) -> io.TextIOWrapper:
+def _unbreakable(stream: Any) -> Any:
+    if stream.isatty():  # a Windows console takes text, and not bytes
+        stream.reconfigure(errors="backslashreplace")
+        return stream
     outlet = io.BufferedWriter(_Outlet(stream.fileno(), "w", closefd=False))
     by_line = stream.line_buffering or stream.write_through
-    return io.TextIOWrapper(outlet, stream.encoding, "backslashreplace", line_buffering=by_line)
+    encoding = system.OUTPUT_ENCODING or stream.encoding
+    return io.TextIOWrapper(outlet, encoding, "backslashreplace", "\n", line_buffering=by_line)
 
 
 def _explain(error: OSError) -> str:

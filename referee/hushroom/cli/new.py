@@ -1,7 +1,6 @@
 """hushroom new"""
 
 import json
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +10,7 @@ import typer
 from hushroom.commands.new import languages, write_starter
 from hushroom.games.registry import find_game
 from hushroom.submissions.bundled import bundled_names
+from hushroom.systems import system
 
 
 def new(
@@ -23,7 +23,7 @@ def new(
     rival = "example" if "example" in bundled_names(game) else "random"
     main_file = write_starter(folder, game, lang)
     # A bare name could be taken for a bundled bot, or for an option.
-    bot = shlex.quote(str(folder) if folder.is_absolute() else f"./{folder}")
+    bot = system.shell().quote(str(folder) if folder.is_absolute() else f"./{folder}")
     print(
         f"Wrote a {lang} bot for {game}. Edit {main_file}, and then:\n\n"
         f"  hushroom check {bot} --game {game}\n"

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -23,6 +22,7 @@ from hushroom.results import export as exports
 from hushroom.results.appeal import find_team, pack_appeal
 from hushroom.results.reader import open_results
 from hushroom.results.rows import game_rows, move_rows, write_rows, write_rows_json
+from hushroom.systems import system
 
 
 def standings(file: ResultsFile, as_json: AsJson = False) -> None:
@@ -149,5 +149,5 @@ def reveal(file: ResultsFile, as_json: AsJson = False) -> None:
         print_json({"seed": seed, "commitment": commitment})
         return
     say(f"Seed: {seed}\nCommitment: {commitment}")
-    say(f"Anybody can check them with: printf %s {shlex.quote(seed)} | shasum -a 256", "dim")
+    say(f"Anybody can check them with: {system.shell().sha256_of(seed)}", "dim")
     say(f"{file} is now closed to further games.", "dim")

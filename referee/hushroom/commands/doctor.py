@@ -16,12 +16,12 @@ from hushroom.isolation.capacity import (
     usable_cores,
 )
 from hushroom.isolation.forked import FORK_VARIABLE, Forked
-from hushroom.isolation.launch import stack_problem
 from hushroom.isolation.sandbox import lacking_options, sandbox_problem
 from hushroom.isolation.tree import can_measure_waiting
 from hushroom.isolation.workspace import open_workspace
 from hushroom.running.cluster import INSTALL_DASK
 from hushroom.submissions.toolchains import install_hint
+from hushroom.systems import system
 from hushroom.text import counted
 
 _BIG_ROOM = 1000
@@ -101,7 +101,7 @@ def _seats() -> Feature:
 
 
 def _stack() -> list[Feature]:
-    found, _, remedy = (stack_problem() or "").rpartition(". ")
+    found, _, remedy = (system.stack_problem() or "").rpartition(". ")
     return [Feature("stack", f"{found}.", remedy)] if found else []
 
 

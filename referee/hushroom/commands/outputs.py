@@ -32,7 +32,8 @@ def replacing(path: Path, mode: str = "w", *, is_source: bool = False) -> Iterat
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
     try:
-        with unfinished.open(mode, encoding=None if "b" in mode else "utf-8") as file:
+        text: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "newline": "\n"}
+        with unfinished.open(mode, **text) as file:
             yield file
         unfinished.replace(path)
     finally:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from hushroom.isolation.launch import stack_problem
 from hushroom.isolation.sandbox import sandbox_problem
 from hushroom.isolation.tree import can_measure_waiting
 from hushroom.isolation.workspace import SandboxMode, Workspace, open_workspace
 from hushroom.running.observer import Observer
+from hushroom.systems import system
 
 
 @contextmanager
@@ -23,6 +23,6 @@ def open_workspace_for(
             )
         if not can_measure_waiting():
             observer.note("Moves are timed by the wall clock here, so keep this machine quiet.")
-        if problem := stack_problem():
+        if problem := system.stack_problem():
             observer.note(problem)
         yield workspace

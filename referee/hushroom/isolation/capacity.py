@@ -3,7 +3,6 @@
 import contextlib
 import math
 import os
-import resource
 from typing import NamedTuple
 
 import psutil
@@ -11,12 +10,12 @@ import psutil
 from hushroom.errors import InputError
 from hushroom.isolation import cgroups
 from hushroom.match.conditions import MEGABYTE
+from hushroom.systems import system
 
 DESCRIPTORS_PER_SEAT = 4
 SPARE_DESCRIPTORS = 64
 SEAT_BYTES = 12 * MEGABYTE  # a light Python bot with its sandbox, if it cannot be forked
 TASKS_PER_SEAT = 5
-_MOST_DESCRIPTORS = 65_536
 
 
 class Bound(NamedTuple):
@@ -37,25 +36,19 @@ def default_workers() -> int:
     return min(cores, math.ceil(cgroups.cpu_quota() or cores))
 
 
-def raise_descriptor_limit() -> int:
-    """As far as this process may. Returns the new limit."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    most = _MOST_DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, _MOST_DESCRIPTORS)
-    for wanted in (most, min(most, 10_240)):  # macOS refuses more, whatever its hard limit says
-        if wanted > soft:
-            with contextlib.suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-                return wanted
-    return soft
+def pin(thread: int, cores: list[int]) -> None:
+    if hasattr(os, "sched_setaffinity"):
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(thread, cores)
 
 
 def descriptor_bound() -> Bound:
     """For one room, since each worker has descriptors of its own."""
-    limit = raise_descriptor_limit()
+    limit = system.raise_descriptor_limit()
     return Bound(
         max(0, limit - SPARE_DESCRIPTORS) // DESCRIPTORS_PER_SEAT,
         f"the limit of {limit:,} open files",
-        "Raise the hard limit (`ulimit -Hn`, or nofile in /etc/security/limits.conf)",
+        system.DESCRIPTOR_REMEDY,
     )
 
 
@@ -66,7 +59,7 @@ def shared_bounds() -> list[Bound]:
     if (allowed := cgroups.free_memory()) is not None and allowed < memory:
         memory, remedy = allowed, "Give this job or container more memory"
     bounds = [Bound(memory // SEAT_BYTES, f"the {memory // MEGABYTE:,} MB of free memory", remedy)]
-    if os.getuid() and (tasks := resource.getrlimit(resource.RLIMIT_NPROC)[0]) > 0:
+    if tasks := system.thread_limit():
         cause = f"the limit of {tasks:,} threads"
         bounds.append(Bound(tasks // TASKS_PER_SEAT, cause, "Raise it (`ulimit -u`)"))
     if (left := cgroups.free_tasks()) is not None:

@@ -7,17 +7,13 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from hushroom.systems import system
+
 FILE_COST_BYTES = 1024  # the kernel's memory for a file, however empty
 
 
 def used_by_folder(folder: Path) -> int:
-    return sum(entry.st_blocks * 512 + FILE_COST_BYTES for entry in _entries(folder))
-
-
-def used_by_file_system(place: int | str) -> int:
-    usage = os.statvfs(place)
-    files = usage.f_files - usage.f_ffree
-    return (usage.f_blocks - usage.f_bfree) * usage.f_frsize + files * FILE_COST_BYTES
+    return sum(system.size_on_disk(entry) + FILE_COST_BYTES for entry in _entries(folder))
 
 
 def size_of_a_copy(folder: Path) -> int:
@@ -26,7 +22,7 @@ def size_of_a_copy(folder: Path) -> int:
 
 
 def size_in_memory(folder: Path) -> int:
-    """What `used_by_file_system` gives for a tmpfs that holds a copy of it."""
+    """What `sandbox.used_by_file_system` gives for a tmpfs that holds a copy of it."""
     pages = [-(-e.st_size // mmap.PAGESIZE) * stat.S_ISREG(e.st_mode) for e in _entries(folder)]
     return sum(pages) * mmap.PAGESIZE + len(pages) * FILE_COST_BYTES
 

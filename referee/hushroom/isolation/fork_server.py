@@ -11,8 +11,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hushroom.isolation import disk
-from hushroom.isolation.launch import Child, kill_all, open_folders_in, spawn
+from hushroom.isolation.launch import Child, open_folders_in, spawn
+from hushroom.isolation.sandbox import used_by_file_system
+from hushroom.systems import system
 
 _CREDENTIALS = struct.Struct("iII")
 _PATIENCE_SECONDS = 60
@@ -116,7 +117,7 @@ class ForkedChild(Child):
 
     def scratch_used(self) -> int:
         try:
-            return sum(map(disk.used_by_file_system, self._scratch)) - self._used_at_first
+            return sum(map(used_by_file_system, self._scratch)) - self._used_at_first
         except OSError:
             return 0
 
@@ -125,7 +126,7 @@ class ForkedChild(Child):
 
     def kill(self, descendants: Sequence[int]) -> None:
         if not self._gone:
-            kill_all([*descendants, self.pid])
+            system.kill_all([*descendants, self.pid])
         self._line.settimeout(_PATIENCE_SECONDS)
         with contextlib.suppress(OSError):
             while self._line.recv(4096):

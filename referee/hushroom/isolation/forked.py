@@ -11,17 +11,19 @@ from typing import Any
 
 from hushroom.isolation import sandbox
 from hushroom.isolation.fork_server import ForkedChild, ForkServer, ServerLost
-from hushroom.isolation.launch import Child, Program, reap_children, seat_variables
+from hushroom.isolation.launch import Child, Program, seat_variables
 from hushroom.isolation.sandbox import SCRATCH, Confinement
 from hushroom.isolation.sandboxed import (
     BOT_FOLDER,
     BUILT,
+    ENDPOINT,
     SOCKET,
     TEMPLATE,
     Sandboxed,
     environment_of,
 )
 from hushroom.match.conditions import Conditions
+from hushroom.systems import system
 
 FORK_VARIABLE = "HUSHROOM_FORK"
 _WORKSPACE = TEMPLATE.with_name("workspace")
@@ -57,14 +59,14 @@ class Forked(Sandboxed):
             self._servers.pop(kind).close()
 
     def start_seat(
-        self, program: Program, conditions: Conditions, socket: Path, token: str
+        self, program: Program, conditions: Conditions, endpoint: str, token: str
     ) -> Child:
         if server := self._server_for(program):
-            return self._fork(server, program, conditions, socket, token)
-        return super().start_seat(program, conditions, socket, token)
+            return self._fork(server, program, conditions, endpoint, token)
+        return super().start_seat(program, conditions, endpoint, token)
 
     def clear_up(self) -> None:
-        reap_children()  # the servers stay, and nothing outlives its sandbox
+        system.reap_children()  # the servers stay, and nothing outlives its sandbox
 
     def problem(self) -> str | None:
         """Why no seat can be forked here. It is found by trying."""
@@ -118,25 +120,32 @@ class Forked(Sandboxed):
             _MODULES + _WITH_NUMPY * with_numpy,
         )
         try:
-            _expect_success(self._fork(server, nothing, Conditions(), places[SOCKET], ""))
+            _expect_success(
+                self._fork(server, nothing, Conditions(), f"ipc://{places[SOCKET]}", "")
+            )
         except BaseException:
             server.close()
             raise
         return server
 
     def _fork(
-        self, server: ForkServer, program: Program, conditions: Conditions, socket: Path, token: str
+        self,
+        server: ForkServer,
+        program: Program,
+        conditions: Conditions,
+        endpoint: str,
+        token: str,
     ) -> Child:
         if (key := (program.folder, program.reads, conditions)) not in self._confinements:
             self._confinements[key] = self._confinement(program, conditions)
         shared = self._confinements[key]
-        readable = shared["readable"] | {str(SOCKET): f"{_WORKSPACE}/{socket.name}"}
+        readable = shared["readable"] | {str(SOCKET): f"{_WORKSPACE}/{os.path.basename(endpoint)}"}
         order = {
             "confinement": shared | {"readable": readable},
             "program": {
                 "template": str(TEMPLATE),
                 "folder": str(BOT_FOLDER),
-                "variables": environment_of(program) | seat_variables(conditions, SOCKET, token),
+                "variables": environment_of(program) | seat_variables(conditions, ENDPOINT, token),
                 "libraries": [*map(str, program.python_path)],
                 "command": program.words(),
                 "target": _target(program),
@@ -148,7 +157,7 @@ class Forked(Sandboxed):
 
     def _confinement(self, program: Program, conditions: Conditions) -> dict[str, Any]:
         """The plain start's, less what the server has mounted already and the seat's socket."""
-        seat = self._seat_confinement(program, conditions, self.root)
+        seat = self._seat_confinement(program, conditions, f"ipc://{self.root}")
         own = sandbox.in_memory(seat)
         covered = [path for path in sandbox.shown_apart(seat) if any(map(path.is_relative_to, own))]
         readable = {path: path for path in covered} | {

@@ -3,7 +3,9 @@
 import contextlib
 import os
 import shutil
+import stat
 import sys
+import time
 
 RUN_VARIABLE = "HUSHROOM_RUN"
 """Marks what one command started outside a sandbox. A sandbox dies with its parent."""
@@ -26,16 +28,23 @@ def end_marked_processes(mark: str) -> None:
 def remove_folder(folder: str) -> None:
     """Remove it even if a bot took away its own right to write there."""
     shutil.rmtree(folder, ignore_errors=True)
-    for parent, children, _ in os.walk(folder):
-        for child in (os.path.join(parent, name) for name in children):
-            if not os.path.islink(child):
-                with contextlib.suppress(OSError):
+    for parent, children, files in os.walk(folder):
+        for child in (os.path.join(parent, name) for name in children + files):
+            with contextlib.suppress(OSError):
+                facts = os.lstat(child)
+                # A file's mode matters only on Windows. It may be another name for a user's file.
+                if stat.S_ISDIR(facts.st_mode) or (
+                    stat.S_ISREG(facts.st_mode) and facts.st_nlink == 1
+                ):
                     os.chmod(child, 0o700)
     shutil.rmtree(folder, ignore_errors=True)
 
 
 if __name__ == "__main__":
     sys.stdin.buffer.read()
-    if sys.argv[2] == "unsandboxed":
+    if sys.argv[2] == "strays":
         end_marked_processes(sys.argv[1])
-    remove_folder(sys.argv[1])
+    for pause in (0, 0.1, 0.5, 2):  # Windows keeps the folder of a process that is still ending
+        if os.path.exists(sys.argv[1]):
+            time.sleep(pause)
+            remove_folder(sys.argv[1])

@@ -1,9 +1,7 @@
 """The one interface for starting a team's code, and for ending all that it started."""
 
 import contextlib
-import ctypes
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -13,18 +11,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, ClassVar
 
-import psutil
-
 from hushroom.isolation import runtime
-from hushroom.match.conditions import MEGABYTE, Conditions
+from hushroom.isolation.linux_tree import LinuxTree
+from hushroom.isolation.tree import ProcessTree, can_measure_waiting, descendants_of
+from hushroom.match.conditions import Conditions
+from hushroom.systems import system
 from hushroom_protocol import ENDPOINT_VARIABLE, TOKEN_VARIABLE
 
-STACK_BYTES = 8 * MEGABYTE
 USER = "bot"
 OWN, TEMPORARY = "bot", "tmp"
 """The names of the two folders that a seat may write in."""
-_PR_SET_CHILD_SUBREAPER = 36
-_prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 
 _FIXED_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # so that sets iterate alike for partners, and in an audit
@@ -93,6 +89,10 @@ class Child(ABC):
             return f"was ended by signal {signal.Signals(-status).name}"
         return f"exited with status {status}"
 
+    def tree(self) -> ProcessTree:
+        """A new measure of its processes."""
+        return (LinuxTree if can_measure_waiting() else ProcessTree)(self.pid, self.wrappers)
+
     def connected(self, pids: Sequence[int]) -> None:  # noqa: B027
         """Its bot is up, as these processes."""
 
@@ -101,8 +101,8 @@ class Child(ABC):
         """The bytes that a seat has written, in its temporary folder and in its own."""
 
     @abstractmethod
-    def open_folders(self) -> dict[str, int]:
-        """Before it is killed: descriptors of OWN and TEMPORARY, of use until it is closed."""
+    def open_folders(self) -> dict[str, system.Folder]:
+        """Before it is killed: OWN and TEMPORARY, of use until it is closed."""
 
     @abstractmethod
     def kill(self, descendants: Sequence[int]) -> None:
@@ -116,20 +116,22 @@ class Child(ABC):
 class SpawnedChild(Child):
     def __init__(self, process: "subprocess.Popen[bytes]") -> None:
         assert process.stdout is not None
-        super().__init__(process.pid, process.stdout)
+        super().__init__(process.pid, system.pollable(process.stdout))
         self._process = process
 
     def status(self) -> int | None:
         return self._process.poll()
 
     def kill(self, descendants: Sequence[int]) -> None:
-        kill_all([*descendants, -self.pid])
+        system.kill_all([*descendants, -self.pid])
         self._process.wait()
 
 
 class Isolation(ABC):
     name: ClassVar[str]
     """As results record it."""
+    leaves_strays: ClassVar[bool] = False
+    """Whether a bot's processes can outlive a worker that is killed."""
 
     def prepare(self, programs: Iterable[Program]) -> None:  # noqa: B027
         """Do what is slow before the first of these is started, while no seat's clock runs."""
@@ -140,7 +142,7 @@ class Isolation(ABC):
 
     @abstractmethod
     def start_seat(
-        self, program: Program, conditions: Conditions, socket: Path, token: str
+        self, program: Program, conditions: Conditions, endpoint: str, token: str
     ) -> Child:
         """Start a bot, in a copy of its folder that no other seat shares."""
 
@@ -151,26 +153,20 @@ class Isolation(ABC):
         """Start a build or an install in the folder itself. With `network_files`, it is online."""
 
 
-def open_folders_in(root: Path) -> dict[str, int]:
+def open_folders_in(root: Path) -> dict[str, system.Folder]:
     folders = {}
     for name in (OWN, TEMPORARY):
         with contextlib.suppress(OSError):
-            folders[name] = os.open(root / name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            folders[name] = system.open_folder(str(root / name))
     return folders
 
 
-def seat_variables(conditions: Conditions, socket: Path, token: str) -> dict[str, str]:
+def seat_variables(conditions: Conditions, endpoint: str, token: str) -> dict[str, str]:
     return {
-        ENDPOINT_VARIABLE: f"ipc://{socket}",
+        ENDPOINT_VARIABLE: endpoint,
         TOKEN_VARIABLE: token,
         runtime.MEMORY_VARIABLE: str(conditions.memory_mb),
     }
-
-
-def signal_all(pids: Sequence[int], number: int) -> None:
-    for pid in pids:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.kill(pid, number)
 
 
 def spawn(
@@ -194,55 +190,7 @@ def spawn(
     )
 
 
-def become_a_parent() -> None:
-    """For a process whose descendants run teams' code.
-
-    They stay below it even when their parents exit, and they get the stack that the manual
-    promises, whatever the organiser's shell has. Only root can lift a hard limit.
-    """
-    if _prctl is not None:
-        _prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    for limits in ((STACK_BYTES, resource.RLIM_INFINITY), (STACK_BYTES, hard), (hard, hard)):
-        with contextlib.suppress(ValueError, OSError):
-            return resource.setrlimit(resource.RLIMIT_STACK, limits)
-
-
-def stack_problem() -> str | None:
-    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    if hard == resource.RLIM_INFINITY or hard >= STACK_BYTES or os.getuid() == 0:
-        return None
-    return (
-        f"Bots are promised a stack of {STACK_BYTES // 1024:,} kB, but this shell's hard limit is "
-        f"{hard // 1024:,}. Use a shell that has not run `ulimit -s`."
-    )
-
-
-def descendants_of(pid: int) -> list[int]:
-    try:
-        return [child.pid for child in psutil.Process(pid).children(recursive=True)]
-    except psutil.Error:
-        return []
-
-
 def end_all_children() -> None:
     """For a worker, whose every child is a bot or was left behind by one."""
-    while reap_children():
-        kill_all(descendants_of(os.getpid()))
-
-
-def reap_children() -> bool:
-    """Returns whether any is still running."""
-    try:
-        while os.waitpid(-1, os.WNOHANG)[0]:
-            pass
-    except ChildProcessError:
-        return False
-    return True
-
-
-def kill_all(pids: Sequence[int]) -> None:
-    for pid in pids:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.kill(pid, signal.SIGKILL)
+    while system.reap_children():
+        system.kill_all(descendants_of(os.getpid()))

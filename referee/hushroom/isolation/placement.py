@@ -4,12 +4,11 @@ Waking another core costs more than a light bot's whole move, so a light table i
 Heavy bots that are asked together need every core, and so does a table whose core is taken.
 """
 
-import contextlib
 import os
 import time
 from collections.abc import Sequence
 
-from hushroom.isolation.capacity import usable_cores
+from hushroom.isolation.capacity import pin, usable_cores
 from hushroom.isolation.tree import ProcessTree
 
 _FIRST_REVIEW_NS = 10_000_000
@@ -66,8 +65,7 @@ class Placement:
             tree.survey()
             threads += tree.thread_ids()
         for thread in threads:
-            with contextlib.suppress(OSError):
-                os.sched_setaffinity(thread, cores)
+            pin(thread, cores)
 
 
 def _totals(seats: Sequence[ProcessTree], moves: int) -> tuple[int, int, int, int]:

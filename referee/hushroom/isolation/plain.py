@@ -18,27 +18,28 @@ from hushroom.isolation.launch import (
     Isolation,
     Program,
     SpawnedChild,
-    become_a_parent,
     open_folders_in,
     seat_variables,
     spawn,
 )
 from hushroom.match.conditions import Conditions
+from hushroom.systems import system
 
 
 @dataclass(frozen=True)
 class Plain(Isolation):
     name = "process"
+    leaves_strays = True
     root: Path
     shims: Path
 
     def start_seat(
-        self, program: Program, conditions: Conditions, socket: Path, token: str
+        self, program: Program, conditions: Conditions, endpoint: str, token: str
     ) -> Child:
         own = Path(tempfile.mkdtemp(dir=self.root))
         for file, place in disk.mirror(program.folder, own / OWN):
             shutil.copy2(file, place)
-        return self._start(program, own, own / OWN, seat_variables(conditions, socket, token))
+        return self._start(program, own, own / OWN, seat_variables(conditions, endpoint, token))
 
     def start_step(
         self, program: Program, scratch_bytes: int, network_files: Sequence[Path] | None
@@ -59,15 +60,19 @@ class Plain(Isolation):
             RUN_VARIABLE: str(self.root),
         }
         try:
-            return _PlainChild(
-                spawn(program.words(), folder, environment, become_a_parent), own, used
-            )
+            return self._spawn(program, folder, environment, own, used)
         except OSError:
             remove_folder(str(own))
             raise
 
+    def _spawn(
+        self, program: Program, folder: Path, environment: dict[str, str], own: Path, used: int
+    ) -> Child:
+        process = spawn(program.words(), folder, environment, system.become_a_parent)
+        return PlainChild(process, own, used)
 
-class _PlainChild(SpawnedChild):
+
+class PlainChild(SpawnedChild):
     def __init__(self, process: "subprocess.Popen[bytes]", own: Path, used_at_first: int) -> None:
         super().__init__(process)
         self._own, self._used_at_first = own, used_at_first
@@ -75,7 +80,7 @@ class _PlainChild(SpawnedChild):
     def scratch_used(self) -> int:
         return disk.used_by_folder(self._own) - self._used_at_first
 
-    def open_folders(self) -> dict[str, int]:
+    def open_folders(self) -> dict[str, system.Folder]:
         return open_folders_in(self._own)
 
     def close(self) -> None:

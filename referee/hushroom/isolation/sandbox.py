@@ -13,8 +13,10 @@ from functools import cache
 from pathlib import Path
 
 from hushroom.isolation import refusals
+from hushroom.isolation.disk import FILE_COST_BYTES
 from hushroom.isolation.runtime import python_folders
 from hushroom.match.conditions import MEGABYTE
+from hushroom.systems import system
 
 SCRATCH = Path("/tmp")
 _SHARED_MEMORY_BYTES = 8 * MEGABYTE
@@ -74,6 +76,12 @@ def in_memory(confinement: Confinement) -> dict[Path, int]:
     return {Path("/dev/shm"): _SHARED_MEMORY_BYTES, **confinement.in_memory}
 
 
+def used_by_file_system(place: int | str) -> int:
+    usage = os.statvfs(place)
+    files = usage.f_files - usage.f_ffree
+    return (usage.f_blocks - usage.f_bfree) * usage.f_frsize + files * FILE_COST_BYTES
+
+
 def shown_apart(confinement: Confinement) -> list[Path]:
     """The places that need a mount of their own, beside the system's folders."""
     covered = [*filter(_needs_cover, confinement.hidden)]
@@ -89,7 +97,7 @@ def shown_apart(confinement: Confinement) -> list[Path]:
 def sandbox_problem() -> str | None:
     """Why seats cannot be sandboxed here, with the remedy. It is found by trying."""
     if sys.platform != "linux":
-        return "the sandbox needs Linux. Run graded competitions on a Linux machine"
+        return f"the sandbox needs Linux. {system.SANDBOX_REMEDY}"
     if shutil.which("bwrap") is None:
         return "bubblewrap is not installed. Install it, e.g. with `sudo apt install bubblewrap`"
     try:

@@ -16,17 +16,18 @@ from hushroom.isolation.launch import (
     Isolation,
     Program,
     SpawnedChild,
-    become_a_parent,
     seat_variables,
     spawn,
 )
-from hushroom.isolation.sandbox import SCRATCH, Confinement, confine
+from hushroom.isolation.sandbox import SCRATCH, Confinement, confine, used_by_file_system
 from hushroom.match.conditions import MEGABYTE, THREADS_PER_PROCESS, Conditions
+from hushroom.systems import system
 
 COPIED_BYTES = 64 * MEGABYTE
 BOT_FOLDER = Path("/bot")
 _OURS = Path("/run/hushroom")
 _SHIMS, SOCKET, TEMPLATE, BUILT = (_OURS / name for name in ("bin", "seat", "bot", "built"))
+ENDPOINT = f"ipc://{SOCKET}"
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 # Bubblewrap has no overlays before version 0.10, so a seat copies its folder into memory.
 _COPY_FIRST = ("/bin/sh", "-c", f'cp -RPp {TEMPLATE}/. . && exec "$@"', "sh")
@@ -55,11 +56,11 @@ class Sandboxed(Isolation):
         (self.root / "hosts").write_text("127.0.0.1 localhost seat\n")
 
     def start_seat(
-        self, program: Program, conditions: Conditions, socket: Path, token: str
+        self, program: Program, conditions: Conditions, endpoint: str, token: str
     ) -> Child:
-        confinement = self._seat_confinement(program, conditions, socket)
+        confinement = self._seat_confinement(program, conditions, endpoint)
         command = confine([*_COPY_FIRST, *program.words()], confinement)
-        environment = environment_of(program) | seat_variables(conditions, SOCKET, token)
+        environment = environment_of(program) | seat_variables(conditions, ENDPOINT, token)
         used = self._template(program.folder).size
         return _SandboxedChild(spawn(command, self.root, environment), used)
 
@@ -76,13 +77,14 @@ class Sandboxed(Isolation):
         )
         command = confine(program.words(), confinement)
         return _SandboxedChild(
-            spawn(command, self.root, environment_of(program), become_a_parent), 0
+            spawn(command, self.root, environment_of(program), system.become_a_parent), 0
         )
 
     def _seat_confinement(
-        self, program: Program, conditions: Conditions, socket: Path
+        self, program: Program, conditions: Conditions, endpoint: str
     ) -> Confinement:
         template = self._template(program.folder)
+        socket = Path(endpoint.removeprefix("ipc://"))
         # Room to go past the limit, so that going past it can be seen.
         room = (conditions.scratch_mb + 1) * MEGABYTE
         return Confinement(
@@ -139,7 +141,7 @@ class _SandboxedChild(SpawnedChild):
                     break
 
     def scratch_used(self) -> int:
-        return sum(map(disk.used_by_file_system, self._descriptors.values())) - self._used_at_first
+        return sum(map(used_by_file_system, self._descriptors.values())) - self._used_at_first
 
     def open_folders(self) -> dict[str, int]:
         return {name: os.dup(descriptor) for name, descriptor in self._descriptors.items()}

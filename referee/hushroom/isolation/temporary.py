@@ -1,22 +1,18 @@
 """Choosing a temporary folder in which bots can be built, run and reached."""
 
 import os
-import re
 import shutil
-import socket
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
 from hushroom.errors import HushroomError
 from hushroom.match.conditions import MEGABYTE
+from hushroom.systems import system
 
 REMEDY = "Set TMPDIR to a folder with a short, plain name, where you can write and run programs."
 _SYSTEM_FOLDERS = ("/tmp", "/var/tmp")
-_LONGEST_PATH = 60  # a socket's whole path must fit in 103 bytes
 _LEAST_FREE_MB = 64
-# The path goes into PATH, ZeroMQ endpoints and teams' build scripts, under any locale.
-_PLAIN_PATH = re.compile(r"[\w/.+@-]+", re.ASCII)
 
 
 class Choice(NamedTuple):
@@ -48,10 +44,8 @@ def _candidates() -> list[Path]:
 
 def _problem(folder: Path) -> str | None:
     """It is found by trying."""
-    if not _PLAIN_PATH.fullmatch(str(folder)):
-        return "has a space or a special character in its path"
-    if len(str(folder)) > _LONGEST_PATH:
-        return "has too long a path for a socket"
+    if problem := system.workspace_name_problem(folder):
+        return problem
     attempt = "be written to"
     try:
         with tempfile.TemporaryDirectory(prefix="hushroom-", dir=folder) as trial:
@@ -63,9 +57,6 @@ def _problem(folder: Path) -> str | None:
             program.chmod(0o700)
             if not os.access(program, os.X_OK):
                 return "does not let programs run (noexec)"
-            attempt = "hold sockets"
-            with socket.socket(socket.AF_UNIX) as listener:
-                listener.bind(f"{trial}/socket")
+            return system.socket_problem(Path(trial))
     except OSError as error:
         return f"cannot {attempt} ({error.strerror})"
-    return None

@@ -2,16 +2,17 @@
 
 import contextlib
 import os
+import sys
 import time
+from collections.abc import Iterable
 from functools import cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 
-_PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
-_NS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
-_MOST_SURVEYED = 5000  # beyond any limit, so that a fork bomb cannot keep a survey going
+from hushroom.systems import system
+
 _MOST_DESCRIPTORS_SURVEYED = 256
 
 
@@ -34,13 +35,22 @@ class Survey(NamedTuple):
 @cache
 def can_measure_waiting() -> bool:
     """Whether this system tells a process that sleeps from one that waits for a processor."""
+    if sys.platform != "linux":
+        return False
     own = f"/proc/self/task/{os.getpid()}"
     try:
-        _read(f"{own}/children")
-        time.clock_gettime_ns(_cpu_clock(os.getpid()))
-        return int(_read(f"{own}/schedstat").split()[2]) > 0
+        read_proc(f"{own}/children")
+        time.clock_gettime_ns(cpu_clock(os.getpid()))
+        return int(read_proc(f"{own}/schedstat").split()[2]) > 0
     except (OSError, IndexError, ValueError):
         return False
+
+
+def descendants_of(pid: int) -> list[int]:
+    try:
+        return [child.pid for child in psutil.Process(pid).children(recursive=True)]
+    except psutil.Error:
+        return []
 
 
 class ProcessTree:
@@ -57,15 +67,13 @@ class ProcessTree:
 
     def survey(self, *, scheduling: bool = False) -> Survey:
         cpu, threads, memory = {}, 0, 0
-        with contextlib.suppress(psutil.Error):
-            root = psutil.Process(self._root)
-            for process in [root, *root.children(recursive=True)]:
-                with contextlib.suppress(psutil.Error), process.oneshot():
-                    times = process.cpu_times()
-                    reaped = times.children_user + times.children_system
-                    cpu[process.pid] = int((times.user + times.system) * 1e9), int(reaped * 1e9)
-                    threads += process.num_threads()
-                    memory += process.memory_info().rss
+        for pid in self._members():
+            with contextlib.suppress(psutil.Error), (process := psutil.Process(pid)).oneshot():
+                times = process.cpu_times()
+                reaped = times.children_user + times.children_system
+                cpu[pid] = int((times.user + times.system) * 1e9), int(reaped * 1e9)
+                threads += process.num_threads()
+                memory += process.memory_info().rss
         self._account(cpu)
         return Survey(len(cpu) - self._wrappers, threads - self._wrappers, memory, self._cpu_ns)
 
@@ -82,9 +90,10 @@ class ProcessTree:
             with contextlib.suppress(psutil.Error):
                 process = psutil.Process(pid)
                 try:
-                    total += process.memory_full_info().pss
-                except (psutil.AccessDenied, AttributeError):
-                    total += process.memory_info().rss
+                    memory: Any = process.memory_full_info()
+                except psutil.AccessDenied:
+                    memory = process.memory_info()
+                total += getattr(memory, "pss", memory.rss)
         return total
 
     def nameless_files(self) -> int:
@@ -95,8 +104,11 @@ class ProcessTree:
                 for descriptor in islice(descriptors, _MOST_DESCRIPTORS_SURVEYED):
                     file = descriptor.stat()
                     if not file.st_nlink:
-                        sizes[file.st_dev, file.st_ino] = file.st_blocks * 512
+                        sizes[file.st_dev, file.st_ino] = system.size_on_disk(file)
         return sum(sizes.values())
+
+    def _members(self) -> Iterable[int]:
+        return [self._root, *descendants_of(self._root)]
 
     def _account(self, cpu: dict[int, tuple[int, int]]) -> None:
         """Add what is new. A child that ends moves its time into its parent's reaped time."""
@@ -112,93 +124,12 @@ class ProcessTree:
         self.pids = list(cpu)
 
 
-class LinuxTree(ProcessTree):
-    """Reads /proc itself: psutil finds children by listing every process on the machine."""
-
-    def __init__(self, root: int, wrappers: int) -> None:
-        super().__init__(root, wrappers)
-        self._clocks: list[int] = []
-        self._cpu_offset = 0
-        self._tasks: list[tuple[int, int]] = []
-        self._waits_seen: dict[int, int] = {}
-
-    def cpu_ns(self) -> int:
-        """Quick enough for every move. It misses processes that are newer than the last survey."""
-        total = self._cpu_offset
-        try:
-            for clock in self._clocks:
-                total += time.clock_gettime_ns(clock)
-        except OSError:
-            return self.survey().cpu_ns
-        return total
-
-    def thread_ids(self) -> list[int]:
-        return [thread for _, thread in self._tasks]
-
-    def survey(self, *, scheduling: bool = False) -> Survey:
-        cpu: dict[int, tuple[int, int]] = {}
-        self._tasks = []
-        memory = 0
-        found = [self._root]
-        for pid in found:
-            try:
-                stat = _stat(f"/proc/{pid}/stat")
-                own = time.clock_gettime_ns(_cpu_clock(pid))
-                threads = (
-                    [pid] if stat[17] == b"1" else [*map(int, os.listdir(f"/proc/{pid}/task"))]
-                )
-                if stat[0] == b"Z" and len(threads) > 1:  # only its first thread has ended
-                    stat = _stat(f"/proc/{pid}/task/{threads[-1]}/stat")
-            except (OSError, IndexError):
-                continue
-            cpu[pid] = own, (int(stat[13]) + int(stat[14])) * _NS_PER_TICK
-            memory += int(stat[21]) * _PAGE_BYTES
-            for thread in threads:
-                self._tasks.append((pid, thread))
-                if len(self._tasks) + len(found) < _MOST_SURVEYED:
-                    found += _children(pid, thread)
-        self._account(cpu)
-        own_pids = self.pids[self._wrappers :]
-        self._clocks = [_cpu_clock(pid) for pid in own_pids]
-        self._cpu_offset = self._cpu_ns - sum(cpu[pid][0] for pid in own_pids)
-        sizes = len(own_pids), len(self._tasks) - self._wrappers, memory, self._cpu_ns
-        return Survey(*sizes, *self._scheduling()) if scheduling else Survey(*sizes)
-
-    def _scheduling(self) -> tuple[int, bool, bool, bool]:
-        waits: dict[int, int] = {}
-        waited, states = 0, set()
-        for pid, thread in self._tasks:
-            task = f"/proc/{pid}/task/{thread}"
-            try:
-                states.add(_stat(f"{task}/stat")[0])
-                waits[thread] = int(_read(f"{task}/schedstat").split()[1])
-            except (OSError, IndexError):
-                states.add(b"R")  # it ended just now, so it was running
-                continue
-            waited += waits[thread] - self._waits_seen.pop(thread, 0)
-        threads_ended = bool(self._waits_seen)
-        self._waits_seen = waits
-        return waited, b"R" in states, threads_ended, b"D" in states
-
-
-def _cpu_clock(pid: int) -> int:
+def cpu_clock(pid: int) -> int:
     """What clock_getcpuclockid(3) returns on Linux, which Python does not offer."""
     return (~pid << 3) | 2
 
 
-def _children(pid: int, thread: int) -> list[int]:
-    try:
-        return [*map(int, _read(f"/proc/{pid}/task/{thread}/children").split())]
-    except OSError:
-        return []
-
-
-def _stat(path: str) -> list[bytes]:
-    """The fields of proc_pid_stat(5) from the state on. The name before it may hold anything."""
-    return _read(path).rpartition(b")")[2].split(maxsplit=22)
-
-
-def _read(path: str) -> bytes:
+def read_proc(path: str) -> bytes:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         return os.read(descriptor, 32768)

@@ -12,10 +12,15 @@ from typing import Literal
 from hushroom.errors import HushroomError
 from hushroom.isolation import forked, janitor, runtime
 from hushroom.isolation.launch import Isolation
-from hushroom.isolation.plain import Plain
 from hushroom.isolation.sandbox import sandbox_problem
 from hushroom.isolation.sandboxed import Sandboxed
 from hushroom.isolation.temporary import choose_temporary
+from hushroom.systems import system
+
+if sys.platform == "win32":
+    from hushroom.isolation.in_jobs import InJobs as Plain
+else:
+    from hushroom.isolation.plain import Plain
 
 SandboxMode = Literal["auto", "required", "off"]
 
@@ -40,12 +45,13 @@ def open_workspace(mode: SandboxMode, private: Iterable[Path] = ()) -> Iterator[
     """`private` names folders that no seat may see, beside the user's home and this one."""
     sandboxed = will_sandbox(mode)
     root = Path(tempfile.mkdtemp(prefix="hushroom-", dir=choose_temporary().folder)).resolve()
+    strays = Plain.leaves_strays and not sandboxed
     with subprocess.Popen(
-        [sys.executable, "-P", janitor.__file__, str(root), "" if sandboxed else "unsandboxed"],
+        [sys.executable, "-P", janitor.__file__, str(root), "strays" * strays],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        **system.APART,
     ) as sweeper:
         assert sweeper.stdin is not None
         hidden = {folder.resolve() for folder in (*private, Path.home(), Path.cwd(), root)}

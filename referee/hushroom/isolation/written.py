@@ -14,10 +14,10 @@ from hushroom.isolation.disk import FILE_COST_BYTES
 from hushroom.isolation.launch import OWN, Program
 from hushroom.isolation.runtime import python_folders
 from hushroom.isolation.sandbox import SCRATCH
+from hushroom.systems import system
 
 KEPT, DROPPED = "kept", "dropped"
 _DEEPEST = 32
-_SAFELY = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY
 
 
 class Keeping(NamedTuple):
@@ -28,7 +28,7 @@ class Keeping(NamedTuple):
 class _Entry(NamedTuple):
     path: Path
     """It begins with the name of one of the seat's two folders."""
-    parent: int
+    parent: system.Folder
     facts: os.stat_result
 
 
@@ -42,8 +42,8 @@ class Keeper:
     tally: Counter[str]
     """Files by their fate: KEPT, DROPPED, or why they were left out."""
 
-    def collect(self, folders: dict[str, int]) -> None:
-        """It closes those descriptors."""
+    def collect(self, folders: dict[str, system.Folder]) -> None:
+        """It closes those folders."""
         try:
             with closing(self._written(folders)) as entries:
                 if self.destination is not None:
@@ -51,14 +51,14 @@ class Keeper:
                 elif any(entries):
                     self.tally[DROPPED] += 1
         finally:
-            for descriptor in folders.values():
-                os.close(descriptor)
+            for folder in folders.values():
+                system.close_folder(folder)
 
-    def _written(self, folders: dict[str, int]) -> Generator[_Entry, None, None]:
+    def _written(self, folders: dict[str, system.Folder]) -> Generator[_Entry, None, None]:
         # A sandbox's scratch holds a stub for each of these that lies in the machine's own /tmp.
         shown = {*python_folders(), *self.program.reads}
-        for name, descriptor in folders.items():
-            for entry in _walk(descriptor, ".", Path(name), os.fstat(descriptor).st_dev):
+        for name, folder in folders.items():
+            for entry in _walk(folder, ".", Path(name), os.stat(folder).st_dev):
                 inside = entry.path.relative_to(name)
                 if name == OWN:
                     if not _is_as_built(entry.facts, self.program.folder / inside):
@@ -90,10 +90,10 @@ class Keeper:
             self.tally[fate] += 1
 
 
-def _walk(parent: int, name: str, path: Path, device: int) -> Iterator[_Entry]:
-    """All but the folders that it can enter. By descriptor, so that no link can lead it away."""
+def _walk(parent: system.Folder, name: str, path: Path, device: int) -> Iterator[_Entry]:
+    """All but the folders that it can enter. No link can lead it away."""
     try:
-        facts = os.stat(name, dir_fd=parent, follow_symlinks=False)
+        facts = system.stat_entry(name, parent)
     except OSError:
         return
     folder = None
@@ -102,7 +102,7 @@ def _walk(parent: int, name: str, path: Path, device: int) -> Iterator[_Entry]:
             return
         if len(path.parts) <= _DEEPEST:
             with suppress(OSError):
-                folder = os.open(name, _SAFELY | os.O_DIRECTORY, dir_fd=parent)
+                folder = system.open_folder(name, parent)
     if folder is None:
         yield _Entry(path, parent, facts)
         return
@@ -110,7 +110,7 @@ def _walk(parent: int, name: str, path: Path, device: int) -> Iterator[_Entry]:
         for child in sorted(os.listdir(folder)):
             yield from _walk(folder, child, path / child, device)
     finally:
-        os.close(folder)
+        system.close_folder(folder)
 
 
 def _is_as_built(facts: os.stat_result, original: Path) -> bool:
@@ -135,7 +135,7 @@ def _new_folder(wanted: Path) -> Path:
 
 def _copy_file(entry: _Entry, place: Path) -> None:
     """Its bytes alone: not its owner, nor its right to be run."""
-    with open(os.open(entry.path.name, _SAFELY, dir_fd=entry.parent), "rb") as source:
+    with open(system.open_entry(entry.path.name, entry.parent), "rb") as source:
         if not os.path.samestat(os.fstat(source.fileno()), entry.facts):
             raise OSError(0, "it was still being changed")
         place.parent.mkdir(parents=True, exist_ok=True)

@@ -17,7 +17,7 @@ class Folder:
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is a file, but a report is a folder. Give another --out.")
         self._path, self._list = path, path / _LIST
-        listed = self._list.read_text(errors="replace").split("\n") if self._list.exists() else []
+        listed = self._list.read_text("utf-8", "replace").split("\n") if self._list.exists() else []
         self._earlier = {name for name in listed if self._is_inside(name)}
 
     def refuse_to_replace_others(self, names: Iterable[str]) -> None:
@@ -44,7 +44,7 @@ class Folder:
         self._record(files)
 
     def _record(self, names: Iterable[str]) -> None:
-        self._list.write_text("".join(f"{name}\n" for name in sorted(names)))
+        self._list.write_text("".join(f"{name}\n" for name in sorted(names)), "utf-8")
 
     def _remove(self, file: Path) -> None:
         file.unlink(missing_ok=True)

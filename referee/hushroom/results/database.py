@@ -1,8 +1,8 @@
 """Opening a results file: whose it is, which format it has, and who may write to it."""
 
 import errno
-import fcntl
 import os
+import re
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from hushroom.errors import HushroomError, InputError
+from hushroom.systems import system
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"Hush")
@@ -112,7 +113,8 @@ def _run_or_drop_log(path: Path, script: str) -> None:
 
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    # SQLite takes the host of a Windows share only as part of the path.
+    uri = re.sub("^file://(?!/)", "file:////", path.resolve().as_uri()) + f"?mode={mode}"
     return sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True)
 
 
@@ -153,7 +155,7 @@ def _lock(path: Path) -> Iterator[None]:
                 "A results file must be in a folder that you can write to."
             ) from None
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            system.lock(descriptor)
         except BlockingIOError:
             os.close(descriptor)
             raise InputError(
@@ -169,9 +171,7 @@ def _lock(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        with suppress(OSError):
-            os.unlink(name)
-        os.close(descriptor)
+        system.remove_lock(name, descriptor)
 
 
 @contextmanager
@@ -221,7 +221,8 @@ def _lack_of_room(path: Path) -> str | None:
     size = path.stat().st_size if path.exists() else 0
     try:
         with tempfile.TemporaryFile(dir=path.parent) as trial:
-            os.pwrite(trial.fileno(), bytes(2**16), size + _LOG_BYTES)
+            trial.seek(size + _LOG_BYTES)
+            os.write(trial.fileno(), bytes(2**16))
             os.fsync(trial.fileno())
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):

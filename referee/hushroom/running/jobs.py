@@ -128,12 +128,14 @@ class Stopwatch:
     batch: Batch
 
     def run(self, worker: Worker) -> Timing:
-        games, playing, began = 0, 0.0, time.monotonic()
+        games, playing, began = 0, 0.0, time.perf_counter()
         with worker.table(self.batch.seating()) as table:
             while playing < _ENOUGH_SECONDS:
                 match = Match(self.batch.setup, games + 1)
                 seats = table.fill(match.players(), match.deal)
-                dealt = time.monotonic()
-                games += all(time.monotonic() < dealt + _MOST_SECONDS for _ in play(match, seats))
-                playing += time.monotonic() - dealt
-        return Timing(time.monotonic() - began - playing, playing / max(1, games), games > 0)
+                dealt = time.perf_counter()
+                games += all(
+                    time.perf_counter() < dealt + _MOST_SECONDS for _ in play(match, seats)
+                )
+                playing += time.perf_counter() - dealt
+        return Timing(time.perf_counter() - began - playing, playing / max(1, games), games > 0)

@@ -1,19 +1,19 @@
 """The runner's side of the workers on this machine."""
 
 import os
-import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from multiprocessing.connection import Connection, Pipe, wait
+from multiprocessing.connection import Pipe, wait
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from hushroom.errors import HushroomError
 from hushroom.isolation.workspace import Workspace
 from hushroom.running.jobs import Aside, Job, Worker
 from hushroom.seats.table import News, Seating, Table
+from hushroom.systems import system
 
 Result = TypeVar("Result")
 Listener = Callable[[Hashable, News, str, str], None]
@@ -90,14 +90,9 @@ class _Process:
         self.index = index
         self.connection, theirs = Pipe()
         with theirs:
-            self.process = subprocess.Popen(
-                # -P, or a student's own random.py in this folder would be imported.
-                [sys.executable, "-P", "-m", "hushroom.running.worker", str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                stdout=sys.__stderr__,
-                pass_fds=(theirs.fileno(), workspace.lifeline),
-                start_new_session=True,  # Ctrl-C is the runner's to handle
-            )
+            # -P, or a student's own random.py in this folder would be imported.
+            command = [sys.executable, "-P", "-m", "hushroom.running.worker", str(theirs.fileno())]
+            self.process = system.start_worker(command, theirs.fileno(), workspace.lifeline)
         self.connection.send((workspace, share.first + index, share.workers))
 
 
@@ -111,7 +106,7 @@ class LocalPool:
         listener: Listener | None = None,
         share: Share | None = None,
     ) -> None:
-        self.size = size
+        self.size = min(size, system.MOST_WORKERS)
         # Starting from the process id spreads commands that run side by side over the cores.
         self.share = share or Share(os.getpid(), size)
         self.listener = listener
@@ -148,18 +143,15 @@ class LocalPool:
         """`pulse` is called now and then, or when an alarm is readable, and may raise."""
         while True:
             pulse()
-            listening: dict[Connection[Any, Any], _Process] = {
-                w.connection: w for w in self._running
-            }
+            listening: dict[Any, _Process] = {w.connection: w for w in self._running}
             assert listening, "no job was submitted"
             for connection in wait([*listening, *alarms], _PULSE_SECONDS):
                 if connection not in listening:
                     continue
-                assert isinstance(connection, Connection)
                 worker = listening[connection]
                 key = self._running[worker][0]
                 try:
-                    kind, label, content = connection.recv()
+                    kind, label, content = worker.connection.recv()
                 except (EOFError, OSError):
                     self._replace(worker)
                     continue

@@ -14,18 +14,18 @@ from typing import Any
 
 from hushroom.errors import HushroomError
 from hushroom.games.mistakes import mistake_behind
-from hushroom.isolation.capacity import raise_descriptor_limit
 from hushroom.isolation.fork_server import ServerLost
-from hushroom.isolation.launch import become_a_parent, end_all_children
+from hushroom.isolation.launch import end_all_children
 from hushroom.isolation.placement import Placement
 from hushroom.running.jobs import Aside, Worker
 from hushroom.seats.wired_table import WiredTable
+from hushroom.systems import system
 
 
 def main(runner: "Connection[Any, Any]") -> None:
     signal.signal(signal.SIGTERM, _leave)
-    become_a_parent()
-    raise_descriptor_limit()
+    system.become_a_parent()
+    system.raise_descriptor_limit()
     with contextlib.suppress(OSError):
         # Bots inherit this: if memory runs out, the kernel ends the largest of them.
         Path("/proc/self/oom_score_adj").write_text("1000")
@@ -72,8 +72,7 @@ def _listen(
                 order = runner.recv()
                 (asides if isinstance(order, Aside) else orders).put(order)
     finally:
-        main_thread = threading.main_thread().ident or 0
-        signal.pthread_kill(main_thread, signal.SIGTERM)
+        system.stop_worker()
         # A signal that comes just as the main thread starts to wait for a job does not wake it.
         orders.put(None)
         asides.put(Aside(None))
@@ -85,4 +84,4 @@ def _leave(*_: object) -> None:
 
 
 if __name__ == "__main__":
-    main(Connection(int(sys.argv[1])))
+    main(system.inherited_line(int(sys.argv[1])))

@@ -1,6 +1,5 @@
 """A seat whose bot the user launches by hand."""
 
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +9,7 @@ from hushroom.match.seat import Failure
 from hushroom.seats.table import for_player
 from hushroom.seats.watch import Watch
 from hushroom.seats.wired import WiredSeat
+from hushroom.systems import system
 from hushroom.wire.door import Address, Door
 from hushroom.wire.link import Link
 from hushroom_protocol import Message
@@ -43,11 +43,10 @@ class ExternalSeat(WiredSeat):
         notify: Callable[[str], None],
     ) -> None:
         self._door, self._label, self._notify = door, label, notify
-        self._links = [Link(door.path, watch.poller, self._read_inbox)]
+        self._links = [Link(door.port, watch.poller, self._read_inbox)]
         super().__init__(watch, door.token, self._links[0])
         self.clocked = external.clocked
-        variables = door.variables.items()
-        assignments = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables)
+        assignments = system.shell().setting(door.variables)
         notify(f"Waiting for {label}. Start its bot with these variables:\n  {assignments}")
         self._external = external
         self._await(None)
@@ -70,8 +69,8 @@ class ExternalSeat(WiredSeat):
         self._close_other_links()
 
     def _keep_listening(self) -> None:
-        if not self._door.path.exists():  # a link removes it once it has a peer
-            self._link = Link(self._door.path, self._watch.poller, self._read_inbox)
+        if not any(link.is_listening for link in self._links):
+            self._link = Link(self._door.port, self._watch.poller, self._read_inbox)
             self._links.append(self._link)
         if len(self._links) > _MOST_SILENT_PEERS:
             self._links.pop(0).close()

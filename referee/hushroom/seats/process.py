@@ -1,23 +1,23 @@
 """A seat whose bot the referee launches, confines and holds to its limits."""
 
 import errno
-import os
 import secrets
-import signal
 import time
 from contextlib import ExitStack
 
 from hushroom.isolation.clock import FairClock, WallClock, table_time
-from hushroom.isolation.launch import Child, Program, signal_all
+from hushroom.isolation.launch import Child, Program
 from hushroom.isolation.limits import Limits
 from hushroom.isolation.output import Log
-from hushroom.isolation.tree import LinuxTree, ProcessTree, Survey, can_measure_waiting
+from hushroom.isolation.tree import ProcessTree, Survey, can_measure_waiting
 from hushroom.isolation.workspace import Workspace
 from hushroom.isolation.written import Keeper
 from hushroom.match.seat import Answer, Failure
 from hushroom.seats.table import for_player
 from hushroom.seats.watch import Watch
 from hushroom.seats.wired import WiredSeat
+from hushroom.systems import system
+from hushroom.wire.guarded_link import GuardedLink
 from hushroom.wire.link import Link
 from hushroom_protocol import Message, Move
 
@@ -32,8 +32,9 @@ class ProcessSeat(WiredSeat):
         self, watch: Watch, workspace: Workspace, program: Program, log: Log, keeper: Keeper | None
     ) -> None:
         token, conditions = secrets.token_hex(16), watch.conditions
-        # The name is random so that it says nothing about the seat's place at the table.
-        link = Link(workspace.root / secrets.token_hex(8), watch.poller, self._read_inbox)
+        port = system.Port(workspace.root)
+        parts = port, watch.poller, self._read_inbox
+        link = Link(*parts) if port.is_private else GuardedLink(*parts, token)
         super().__init__(watch, token, link)
         self._program, self._log = program, log
         self._keeper, self._on_close = keeper, ExitStack()
@@ -44,7 +45,7 @@ class ProcessSeat(WiredSeat):
         self._hung_up_at: int | None = None
         self._child: Child | None = None
         try:
-            child = workspace.isolation.start_seat(program, conditions, link.path, token)
+            child = workspace.isolation.start_seat(program, conditions, port.endpoint, token)
         except OSError as error:
             if error.errno not in _UNRUNNABLE:
                 raise
@@ -52,9 +53,9 @@ class ProcessSeat(WiredSeat):
             self._answer = Answer(self._doom)
             return
         self._child, fair = child, can_measure_waiting()
-        os.set_blocking(child.output.fileno(), False)
+        system.stop_blocking(child.output)
         watch.poller.watch(child.output.fileno(), self._read_output)
-        self._tree = (LinuxTree if fair else ProcessTree)(child.pid, child.wrappers)
+        self._tree = child.tree()
         self._clock = (FairClock if fair else WallClock)(self._tree)
         self._limits = Limits(conditions, child, self._tree, self._clock, log)
         self._await(round(conditions.startup_time * 1000))
@@ -128,7 +129,7 @@ class ProcessSeat(WiredSeat):
             super()._moved(move)
 
     def _interrupt(self) -> None:
-        signal_all(self._tree.pids, signal.SIGURG)  # the Python SDK then prints where it was
+        system.ask_where(self._tree.pids)
 
     def _link_ended(self, failure: Failure) -> None:
         if failure.kind != "crash":  # after a hang-up `look` awaits the status, which says more

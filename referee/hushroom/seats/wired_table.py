@@ -1,7 +1,6 @@
 """A table of processes, and of bots that are launched by hand."""
 
 import random
-import signal
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from functools import partial
 
 from hushroom.isolation.capacity import usable_cores
 from hushroom.isolation.clock import table_time
-from hushroom.isolation.launch import Program, signal_all
+from hushroom.isolation.launch import Program
 from hushroom.isolation.output import Log
 from hushroom.isolation.placement import Placement
 from hushroom.isolation.tree import can_measure_waiting
@@ -22,6 +21,7 @@ from hushroom.seats.process import ProcessSeat
 from hushroom.seats.table import Seating, Table, Tell
 from hushroom.seats.watch import Watch, Watched
 from hushroom.seats.wired import WiredSeat
+from hushroom.systems import system
 from hushroom.wire.door import Door
 from hushroom_protocol import messages
 
@@ -72,11 +72,11 @@ class WiredTable(Table):
         for tree in trees:
             tree.survey()
         pids = [pid for tree in trees for pid in tree.pids]
-        signal_all(pids, signal.SIGSTOP)
+        system.suspend(pids)
         try:
             yield
         finally:
-            signal_all(pids, signal.SIGCONT)
+            system.resume(pids)
 
     def also_watch(self, descriptor: int, on_readable: Callable[[], object] | None) -> None:
         """While seats are waited for. `on_readable` may end the wait by raising. None forgets."""

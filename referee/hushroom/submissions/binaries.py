@@ -1,15 +1,14 @@
 """Telling a program that was compiled for another system."""
 
 import platform
-import sys
 
 from hushroom.submissions.unusable import Unusable
+from hushroom.systems import system
 
 _ELF = b"\x7fELF"
 _MACH_O = (b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe")
 _UNIVERSAL = b"\xca\xfe\xba\xbe\0\0\0"  # a Java class has its version, 45 or more, in byte 7
 _PROCESSORS = {3: "x86", 40: "arm", 62: "x86_64", 183: "aarch64", 243: "riscv64"}
-_HERE = "macOS" if sys.platform == "darwin" else f"Linux on {platform.machine()}"
 _ALSO_RUNS = {"Linux on x86_64": "Linux on x86", "Linux on aarch64": "Linux on arm"}
 
 
@@ -26,15 +25,15 @@ def compiled_for(data: bytes) -> str | None:
 
 
 def is_foreign(data: bytes) -> bool:
-    system = compiled_for(data)
-    if _HERE.startswith("Linux") and platform.machine() not in _PROCESSORS.values():
-        return system is not None and not data.startswith(_ELF)
-    return system not in (None, _HERE, _ALSO_RUNS.get(_HERE))
+    made_for = compiled_for(data)
+    if system.NAME.startswith("Linux") and platform.machine() not in _PROCESSORS.values():
+        return made_for is not None and not data.startswith(_ELF)
+    return made_for not in (None, system.NAME, _ALSO_RUNS.get(system.NAME))
 
 
 def refuse_foreign(name: str, data: bytes) -> None:
     if is_foreign(data):
         raise Unusable(
-            f"{name} was compiled for {compiled_for(data)}, and this machine runs {_HERE}. "
+            f"{name} was compiled for {compiled_for(data)}, and this machine runs {system.NAME}. "
             "Hand in its source, with a `build` line in bot.toml."
         )

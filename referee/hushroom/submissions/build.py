@@ -22,6 +22,7 @@ from hushroom.submissions.parameters import values_for
 from hushroom.submissions.snapshot import Snapshot
 from hushroom.submissions.step import run_step
 from hushroom.submissions.unusable import Unusable
+from hushroom.systems import system
 
 _PYTHON = re.compile(r"(pyw?|pythonw?(3(\.\d+)?)?)(\.exe)?", re.IGNORECASE)
 _VERSION_FLAG = re.compile(r"-(3|V:)[\w.-]*")
@@ -34,6 +35,10 @@ _WORTH_COMPILING = range(4_000, 2_000_000)
 def build(snapshot: Snapshot, workspace: Workspace) -> Program:
     """Unpack it, install its dependencies and run its build. Raises Unusable."""
     manifest, files = snapshot.manifest, snapshot.files()
+    if manifest.transport == "socket" and not system.Port.is_private:
+        raise Unusable(
+            "It is handed a Unix socket, as Java bots are. Run Hushroom in WSL for this."
+        )
     folder = Path(tempfile.mkdtemp(dir=workspace.root))
     write_files(files, folder)
     outline = outline_of(manifest, files)
@@ -44,7 +49,7 @@ def build(snapshot: Snapshot, workspace: Workspace) -> Program:
     libraries = python_libraries(outline, workspace)
     modules = node_modules(outline, workspace)
     for place, installed in modules.items():
-        (folder / place / "node_modules").symlink_to(installed)
+        system.link_folder(folder / place / "node_modules", installed)
     shims = [Path(tempfile.mkdtemp(dir=workspace.root))] if aliases else []
     for place_on_path in shims:  # so that the names work in scripts too
         write_files(dict.fromkeys(aliases, _SHIM), place_on_path)

@@ -2,7 +2,7 @@
 
 import ast
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hushroom.games.python_source import imports_in
@@ -93,8 +93,12 @@ def _digest(paths: list[Path]) -> str:
 
 
 def _own_files(source: Path) -> list[Path]:
-    paths = [source] if source.is_file() else sorted(source.rglob("*"))
+    paths = [source] if source.is_file() else _in_order(source.rglob("*"))
     return [path for path in paths if path.is_file() and "__pycache__" not in path.parts]
+
+
+def _in_order(paths: Iterable[Path]) -> list[Path]:
+    return sorted(paths, key=lambda path: path.parts)  # Windows would ignore the letters' case
 
 
 def _helpers(source: Path) -> list[Path]:
@@ -104,7 +108,7 @@ def _helpers(source: Path) -> list[Path]:
     for path in found:
         for imported in _imported(path) if path.suffix == ".py" else ():
             found += [each for each in _own_files(imported) if each not in found]
-    return sorted(found[own:])
+    return _in_order(found[own:])
 
 
 def _imported(path: Path) -> Iterator[Path]:

@@ -11,6 +11,7 @@ from hushroom.submissions.files import unpacked
 from hushroom.submissions.intake import is_from_course_system, team_name
 from hushroom.submissions.manifest import FILE_NAME
 from hushroom.submissions.unusable import Unusable
+from hushroom.systems import system
 
 MAX_MEGABYTES = 4000
 _PIECE = 2**20
@@ -48,6 +49,8 @@ def unpack_class(archive: Path, scratch: Path) -> Unpacked:
 
 
 def _write(folder: Path, name: str, source: IO[bytes], size: int) -> bool:
+    if not system.can_name(name):
+        return False
     path = folder / name
     try:
         contents.check_name(name.removesuffix("/"))

@@ -7,7 +7,6 @@ import codecs
 import errno
 import json
 import os
-import signal
 import subprocess
 import sys
 import tempfile
@@ -22,6 +21,7 @@ from hushroom.isolation.runtime import OUR_PACKAGES
 from hushroom.submissions import contents, unpack
 from hushroom.submissions.contents import clean_name, is_litter
 from hushroom.submissions.unusable import Unusable
+from hushroom.systems import system
 from hushroom.text import shared_start
 
 Files = dict[str, bytes]
@@ -59,6 +59,7 @@ def list_folder(folder: Path, *, as_before: bool = False) -> dict[str, Path]:
         if (entries := entries + len(folders) + len(names)) > contents.MAX_ENTRIES:
             raise contents.too_many_files()
         prefix = os.path.join(parent, "").removeprefix(os.path.join(inside, ""))
+        prefix = prefix.replace(os.sep, "/")
         if as_before and prefix and "pyvenv.cfg" in names:
             folders[:] = names = []
         folders[:] = (name for name in folders if not is_litter(name))
@@ -78,11 +79,12 @@ def unpacked(
     path: Path, scratch: Path, kind: unpack.Kind, megabytes: int, used: int = 0
 ) -> Iterator[tuple[dict[str, int], IO[bytes]]]:
     """Its entries' sizes by name, and a file that holds their contents, one after another."""
-    with tempfile.NamedTemporaryFile(dir=scratch) as out:
-        task = out.name, str(path), kind, megabytes, megabytes * 2**20 - used
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        out = os.path.join(folder, "contents")
+        task = out, str(path), kind, megabytes, megabytes * 2**20 - used
         command = sys.executable, "-P", "-m", unpack.__name__, json.dumps(task)
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-        if done.returncode == -signal.SIGXCPU:
+        if done.returncode in system.OUT_OF_TIME:
             raise Unusable(unpack.TOO_COSTLY)
         if done.returncode:
             cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
@@ -93,19 +95,24 @@ def unpacked(
         answer = json.loads(done.stdout)
         if isinstance(answer, str):
             raise Unusable(answer)
-        yield answer, out
+        with open(out, "rb") as source:
+            yield answer, source
 
 
 def write_files(files: Files, folder: Path) -> None:
     """Every file gets the run bit, since zips and mail lose it."""
     for name, data in files.items():
-        path = folder / name
+        if not system.can_name(name) or os.path.isfile(path := folder / name):
+            raise Unusable(
+                f"This machine cannot hold a file called {name!r}, or not beside one that differs "
+                "only in letter case. Rename it, or use Linux or WSL."
+            )
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
-        except (FileExistsError, NotADirectoryError, IsADirectoryError):
-            raise Unusable(f"It holds {name} both as a file and as a folder.") from None
         except OSError as error:
+            if os.path.isdir(path) or any(map(os.path.isfile, path.parents)):
+                raise Unusable(f"It holds {name} both as a file and as a folder.") from None
             if error.errno != errno.ENAMETOOLONG:
                 raise
             raise Unusable(f"The name {name[:40]}... is too long. Rename that file.") from None

@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -85,5 +86,6 @@ def files_named_in(settings: Iterable[str]) -> list[Path]:
     return [Path(path) for path in dict.fromkeys(paths) if os.path.exists(path)]
 
 
-def _output_of(*command: str) -> str:
+def _output_of(program: str, *arguments: str) -> str:
+    command = shutil.which(program) or program, *arguments  # on Windows, npm is npm.cmd
     return subprocess.run(command, capture_output=True, text=True, cwd="/").stdout

@@ -1,6 +1,5 @@
 """Running one step of a bot's preparation, confined as its seat will be."""
 
-import os
 import select
 import time
 from collections.abc import Sequence
@@ -8,13 +7,14 @@ from pathlib import Path
 
 from hushroom.isolation.awake import AwakeClock
 from hushroom.isolation.disk import size_of_a_copy
-from hushroom.isolation.launch import Program, descendants_of
+from hushroom.isolation.launch import Program
 from hushroom.isolation.output import Log
-from hushroom.isolation.tree import ProcessTree
+from hushroom.isolation.tree import ProcessTree, descendants_of
 from hushroom.isolation.workspace import Workspace
 from hushroom.match.conditions import MEGABYTE
 from hushroom.submissions.toolchains import install_hint, missing_tool_in
 from hushroom.submissions.unusable import Unusable
+from hushroom.systems import system
 
 STEP_SECONDS = 600
 STEP_MEGABYTES = 4096
@@ -34,13 +34,13 @@ def run_step(
     except OSError as error:
         raise Unusable(f"{title} could not run {program.command[0]}: {error.strerror}.") from None
     output = child.output.fileno()
-    tree = ProcessTree(child.pid, wrappers=0)
+    tree = child.tree()
     clock = AwakeClock(_PAUSE_NS)
     began, watched = clock.now(), time.monotonic()
     try:
         while child.status() is None:
             if select.select([output], [], [], 0.02)[0]:
-                data = os.read(output, 65536)
+                data = child.output.read(65536) or b""
                 log.add(data)
                 time.sleep(0 if data else 0.002)
             if time.monotonic() > watched + _WATCH_SECONDS:
@@ -49,8 +49,10 @@ def run_step(
                 watched = time.monotonic()
     finally:
         child.kill(descendants_of(child.pid) if child.status() is None else ())
-        os.set_blocking(output, False)
-        log.add(child.output.read(MEGABYTE) or b"")
+        system.stop_blocking(child.output)
+        enough = log.size + MEGABYTE
+        while log.size < enough and (data := child.output.read(65536)):
+            log.add(data)
         child.close()
     if child.status():
         reason = f"{title} {child.ending()}."

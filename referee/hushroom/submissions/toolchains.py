@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hushroom.isolation import managers
+from hushroom.systems import system
 
 _JDK = ("default-jdk-headless", "--cask temurin")  # Homebrew's `openjdk` is not put on the PATH
 _NODE = ("nodejs npm", "node")
@@ -43,6 +44,8 @@ class Toolchain(NamedTuple):
 
 
 def install_hint(program: str) -> str:
+    if remedy := system.remedy_for_lack_of(program):
+        return remedy
     if program not in _PACKAGES:
         return f"Install {program}, and make sure that it is on the PATH."
     debian, homebrew = _PACKAGES[program]

@@ -7,7 +7,6 @@ their names and sizes, or else the reason for refusing them, go to standard outp
 
 import json
 import re
-import resource
 import sys
 import tarfile
 import zipfile
@@ -19,6 +18,7 @@ from typing import IO, Any, Literal, NamedTuple
 
 from hushroom.submissions import contents
 from hushroom.submissions.unusable import Unusable
+from hushroom.systems import system
 
 Kind = Literal["team", "as before", "class"]
 _MEGABYTE = 2**20
@@ -120,13 +120,7 @@ def _pieces(path: str, kind: Kind, megabytes: int, room: int) -> Iterator[tuple[
 
 
 def _main(out: str, *task: Any) -> object:
-    for limit, most in (
-        (resource.RLIMIT_DATA, _MEMORY),
-        (resource.RLIMIT_CPU, _CPU_SECONDS),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        with suppress(ValueError, OSError):  # the limit is lower already
-            resource.setrlimit(limit, (most, resource.getrlimit(limit)[1]))
+    system.limit_self(_MEMORY, _CPU_SECONDS)
     sizes: dict[str, int] = {}
     with open(out, "wb") as file:
         try:

@@ -10,6 +10,7 @@ from subprocess import PIPE, Popen, TimeoutExpired
 from typing import NamedTuple
 
 from hushroom.errors import HushroomError, InputError
+from hushroom.systems import system
 from hushroom_protocol import ENDPOINT_VARIABLE, TOKEN_VARIABLE
 
 _ADDRESS = re.compile(r"(?P<host>[\w.-]*)(?::(?P<port>[0-9]{0,5}))?")
@@ -44,9 +45,9 @@ class Door:
 
     def __init__(self, folder: Path, address: Address | None, number: int) -> None:
         """`number` counts a table's doors from 0."""
-        self.path = folder / secrets.token_hex(8)
+        self.port = system.Port(folder)
         self.token = secrets.token_hex(16)
-        self.variables = {ENDPOINT_VARIABLE: f"ipc://{self.path}", TOKEN_VARIABLE: self.token}
+        self.variables = {ENDPOINT_VARIABLE: self.port.endpoint, TOKEN_VARIABLE: self.token}
         self._gateway: Popen[str] | None = None
         self._keys: dict[str, str] = {}
         if address:
@@ -58,11 +59,15 @@ class Door:
     def keep_open(self) -> None:
         """Called while the seat waits for a bot."""
         if self._gateway and self._gateway.poll() is not None:
-            self.close()
+            self._stop_gateway()
             self._start_gateway()
 
     def close(self) -> None:
         """Called once the seat has been sent its last message."""
+        self._stop_gateway()
+        self.port.close()
+
+    def _stop_gateway(self) -> None:
         if self._gateway:
             try:
                 self._gateway.communicate(timeout=_CLOSING_SECONDS)
@@ -74,7 +79,7 @@ class Door:
         command = [sys.executable, "-P", "-m", "hushroom.wire.gateway"]
         self._gateway = gateway = Popen(command, stdin=PIPE, stdout=PIPE, text=True)
         assert gateway.stdin and gateway.stdout
-        settings = {"path": str(self.path), "keys": self._keys, **self._address._asdict()}
+        settings = {"seat": self.port.endpoint, "keys": self._keys, **self._address._asdict()}
         print(json.dumps(settings), file=gateway.stdin, flush=True)  # anybody can read arguments
         if not (line := gateway.stdout.readline()):
             raise HushroomError("A seat's gateway did not start. Reinstall pyzmq.")

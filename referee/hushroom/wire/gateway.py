@@ -9,7 +9,6 @@ It reads a line of JSON, answers with its port and keys, and stops at the end of
 
 import itertools
 import json
-import resource
 import socket
 import sys
 import time
@@ -21,6 +20,7 @@ from zmq.utils import z85
 from zmq.utils.monitor import recv_monitor_message
 
 from hushroom.match.conditions import MEGABYTE
+from hushroom.systems import system
 
 _LARGEST_FRAME = MEGABYTE  # well past the protocol's limit, which the referee explains to a bot
 _MOST_MEMORY = 1024 * MEGABYTE
@@ -42,8 +42,8 @@ class _Caller:
 
 
 class Gateway:
-    def __init__(self, context: "zmq.Context[Any]", path: str, keys: dict[str, str]) -> None:
-        self._context, self._path = context, path
+    def __init__(self, context: "zmq.Context[Any]", seat: str, keys: dict[str, str]) -> None:
+        self._context, self._seat = context, seat
         self._admitted_key = z85.decode(keys["public"].encode())
         self._callers: dict[str, _Caller] = {}
         """By the user id that each connection gets when its key is checked."""
@@ -137,7 +137,7 @@ class Gateway:
                 caller.descriptor = _GONE
         descriptor: Any = first.get(zmq.SRCFD)
         inner = self._context.socket(zmq.DEALER)
-        inner.connect(f"ipc://{self._path}")
+        inner.connect(self._seat)
         self._poller.register(inner, zmq.POLLIN)
         is_there = descriptor in self._connected
         self._callers[user] = _Caller(identity, descriptor if is_there else _GONE, inner)
@@ -152,20 +152,18 @@ def _new_keys() -> dict[str, str]:
 
 def main() -> None:
     settings = json.loads(sys.stdin.readline())
-    if sys.platform == "linux":  # libzmq buffers a message of many frames without bound
-        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        if hard == resource.RLIM_INFINITY:
-            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, hard))
+    system.limit_self(_MOST_MEMORY)  # libzmq buffers a message of many frames without bound
     context: zmq.Context[Any] = zmq.Context()
     try:
         keys = settings["keys"] or _new_keys()
-        gateway = Gateway(context, settings["path"], keys)
+        gateway = Gateway(context, settings["seat"], keys)
         port = gateway.bind(settings["host"], settings["port"])
     except (OSError, UnicodeError, zmq.ZMQError) as error:
         print(json.dumps({"error": str(error)}), flush=True)
     else:
         print(json.dumps({"keys": keys, "port": port}), flush=True)
-        gateway.serve(until_readable=sys.stdin.fileno())
+        with system.pollable(open(0, "rb", buffering=0, closefd=False)) as orders:
+            gateway.serve(until_readable=orders.fileno())
     context.destroy(linger=0)
 
 

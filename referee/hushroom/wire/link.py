@@ -3,10 +3,10 @@
 import socket
 from collections import deque
 from collections.abc import Callable
-from pathlib import Path
 
 from hushroom.match.conditions import MEGABYTE
 from hushroom.match.seat import Failure
+from hushroom.systems import system
 from hushroom.wire import zmtp
 from hushroom.wire.poller import Poller
 from hushroom_protocol import ProtocolError
@@ -22,21 +22,18 @@ _READ_BYTES = 65536
 class Link:
     """It never blocks, and what it holds for a peer is bounded."""
 
-    def __init__(self, path: Path, poller: Poller, on_news: Callable[[], None]) -> None:
-        self.path = path
+    def __init__(self, port: system.Port, poller: Poller, on_news: Callable[[], None]) -> None:
         self.inbox: deque[bytes | ProtocolError] = deque()
         self.ended: Failure | None = None
         """Why nothing more will reach the inbox."""
-        self._poller = poller
+        self._port, self._poller = port, poller
         self._on_news = on_news
         self._reader = zmtp.Reader()
         self._unsent = b""
         self._bytes_read = 0
         self._peer: socket.socket | None = None
-        self._listener = socket.socket(socket.AF_UNIX)
-        self._listener.setblocking(False)
-        self._listener.bind(str(path))
-        self._listener.listen(1)
+        self._listener = port.listen()
+        self.is_listening = True
         poller.watch(self._listener.fileno(), self._accept)
 
     def post(self, body: bytes) -> None:
@@ -83,20 +80,27 @@ class Link:
 
     def _accept(self) -> None:
         try:
-            self._peer, _ = self._listener.accept()
+            caller, _ = self._listener.accept()
         except (BlockingIOError, ConnectionError):
             return
-        self._stop_listening()
-        self._peer.setblocking(False)
-        self._poller.watch(self._peer.fileno(), self.read)
+        caller.setblocking(False)
+        self._welcome(caller)
+
+    def _welcome(self, caller: socket.socket) -> None:
         self._unsent = zmtp.OPENING + self._unsent
+        self._admit(caller)
+
+    def _admit(self, peer: socket.socket) -> None:
+        self._stop_listening()
+        self._peer = peer
+        self._poller.watch(peer.fileno(), self.read)
         self.flush()
 
     def _stop_listening(self) -> None:
-        if self._listener.fileno() != -1:
+        if self.is_listening:
+            self.is_listening = False
             self._poller.forget(self._listener.fileno())
-            self._listener.close()
-            self.path.unlink(missing_ok=True)
+            self._port.stop_listening(self._listener)
 
     def _take(self, data: bytes) -> None:
         reader = self._reader

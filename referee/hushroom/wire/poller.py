@@ -1,21 +1,18 @@
 """Waits on all of a table's descriptors at once."""
 
-import select
 from collections.abc import Callable
+
+from hushroom.systems import system
 
 
 class Poller:
-    """epoll where there is one, since `poll` looks at every seat of a big room on each call."""
-
     def __init__(self) -> None:
         self._handlers: dict[int, Callable[[], object]] = {}
-        self._epoll = select.epoll() if hasattr(select, "epoll") else None
-        self._poll = self._epoll or select.poll()
-        self._units_per_second = 1 if self._epoll else 1000
+        self._poll, self._units_per_second = system.new_poll()
 
     def watch(self, descriptor: int, on_readable: Callable[[], object]) -> None:
         self._handlers[descriptor] = on_readable
-        self._poll.register(descriptor, select.POLLIN)
+        self._poll.register(descriptor, system.READABLE)
 
     def forget(self, descriptor: int) -> None:
         if self._handlers.pop(descriptor, None):
@@ -30,5 +27,5 @@ class Poller:
         return bool(events)
 
     def close(self) -> None:
-        if self._epoll:
-            self._epoll.close()
+        if hasattr(self._poll, "close"):
+            self._poll.close()

@@ -1,12 +1,20 @@
 """The bot's own process."""
 
-import os
 import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NoReturn
+
+if sys.platform == "win32":
+    from hushroom_sdk.bridge import windows
+
+    ends = windows
+else:
+    from hushroom_sdk.bridge import posix
+
+    ends = posix
 
 
 class Child:
@@ -20,19 +28,20 @@ class Child:
         stdout: int | None = None,
         environment: Mapping[str, str] | None = None,
     ) -> None:
-        self.signalled, notify = os.pipe()
+        self._exit = ends.Exit()
+        self.signalled = self._exit.signalled
         """Turns readable when the process may have exited."""
-        os.set_blocking(notify, False)
-        signal.set_wakeup_fd(notify)
-        signal.signal(signal.SIGCHLD, lambda *_: None)
         try:
-            self._process = subprocess.Popen(command, stdin=stdin, stdout=stdout, env=environment)
+            self._process = subprocess.Popen(
+                ends.found(command), stdin=stdin, stdout=stdout, env=environment
+            )
         except OSError as error:
             cannot_start(command, error)
+        self._exit.watch(self._process)
 
     def has_exited(self) -> bool:
         """Call this only when `signalled` is readable."""
-        os.read(self.signalled, 4096)
+        self._exit.clear()
         return self._process.poll() is not None
 
     def exit_alike(self) -> NoReturn:

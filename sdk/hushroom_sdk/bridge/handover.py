@@ -13,7 +13,7 @@ from hushroom_sdk.bridge.child import cannot_start
 
 def become(command: Sequence[str]) -> NoReturn:
     scheme, _, path = os.environ.get(ENDPOINT_VARIABLE, "").partition("://")
-    if scheme != "ipc":
+    if sys.platform == "win32" or scheme != "ipc":
         sys.exit("Only a seat that the referee starts is handed its socket. Use `stdio` here.")
     with socket.socket(socket.AF_UNIX) as referee:
         referee.connect(path)

@@ -35,9 +35,9 @@ class PacedBatch:
         with worker.table(self.batch.seating()) as table:
             for deal, evened in zip(self.batch.deals, [None, *self.evened], strict=True):
                 match = Match(self.batch.setup, deal)
-                seats, began = table.fill(match.players(), deal), time.monotonic()
+                seats, began = table.fill(match.players(), deal), time.perf_counter()
                 for step in play(match, seats):
-                    seconds = time.monotonic() - began
+                    seconds = time.perf_counter() - began
                     alike = lengths[tuple(step.moves), match.state.turn == 1]  # that has set-up
                     if evened and alike:
                         slowest = sorted(alike)[int(_SHARE_COVERED * len(alike))]
@@ -45,7 +45,7 @@ class PacedBatch:
                     alike.append(seconds)
                     if step.number == self.most_steps:
                         match.state.stop()
-                    began = time.monotonic()
+                    began = time.perf_counter()
                 games.append(PacedGame(evened, match.record()))
                 if self.batch.fresh_processes:
                     table.clear()

@@ -66,15 +66,15 @@ def run_competition(
 
 def _play_for(seconds: float, contest: Contest, store: Store, plan: Plan) -> None:
     """Each round is played by every lineup, and is sized to take half of the time that is left."""
-    end, most = time.monotonic() + seconds, contest.competition.options.games or MOST_GAMES
+    end, most = time.perf_counter() + seconds, contest.competition.options.games or MOST_GAMES
     games = store.last_deal()
     if games:  # a stopped round, and a late team's games, come first
         _play_all(contest, store, plan := plan.extended(games, store))
     deals = _FIRST_ROUND
-    while games < most and ((began := time.monotonic()) < end or not games):
+    while games < most and ((began := time.perf_counter()) < end or not games):
         games = min(most, games + deals)
         _play_all(contest, store, plan := plan.extended(games, store))
-        now = time.monotonic()
+        now = time.perf_counter()
         deals = max(1, int(deals * (end - now) / (now - began) / 2))
     contest.observer.note(f"Each lineup has played {counted(games, 'deal')}.")
 

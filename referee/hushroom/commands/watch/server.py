@@ -45,7 +45,7 @@ class Server:
         self._numbers = count()
         self._listeners = netutil.bind_sockets(0, _LOOPBACK)
         self.port: int = self._listeners[0].getsockname()[1]
-        self._loop = asyncio.new_event_loop()
+        self._loop = asyncio.SelectorEventLoop()  # which Tornado needs, but Windows does not choose
         self._stop = asyncio.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
 
