@@ -51,7 +51,7 @@ def import_folders() -> tuple[Path, ...]:
 def compile_sdk() -> None:
     """A seat cannot write bytecode, so without this every seat would compile the SDK again."""
     for name in OUR_PACKAGES:
-        compileall.compile_dir(package_folder(name), quiet=2, rx=re.compile("/languages/"))
+        compileall.compile_dir(package_folder(name), quiet=2, rx=re.compile(r"[/\\]languages[/\\]"))
 
 
 def write_shims(folder: Path) -> None:
