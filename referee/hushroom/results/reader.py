@@ -56,7 +56,7 @@ class StoredBatch(NamedTuple):
     division: str
     lineup: Lineup
     bots: list[str]
-    """For each side, its bot's hash, or `external`."""
+    """For each side, its bot's hash, or a word such as `external` or `human`."""
     isolation: str
     clock: str
 
