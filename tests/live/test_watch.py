@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -137,19 +138,24 @@ def test_only_its_own_page_at_its_own_address_is_let_in(classroom):
 
 
 def stopped_bots(command):
-    return [each for each in command.descendants() if each.status() == psutil.STATUS_STOPPED]
+    with suppress(psutil.NoSuchProcess):  # some come and go while bots start
+        return [each for each in command.descendants() if each.status() == psutil.STATUS_STOPPED]
+    return []
 
 
 @pytest.mark.parametrize(
-    ("first", "sandbox", "ending"),
-    [("spinner.py", "auto", signal.SIGINT), ("human+spinner.py", "off", signal.SIGKILL)],
+    ("words", "sandbox", "ending"),
+    [
+        (["spinner.py"], "auto", signal.SIGINT),
+        (["escape", "human+spinner.py"], "off", signal.SIGKILL),
+    ],
 )
-def test_a_pause_is_charged_to_no_bot_and_nothing_is_left(tmp_path, first, sandbox, ending):
+def test_a_pause_is_charged_to_no_bot_and_nothing_is_left(tmp_path, words, sandbox, ending):
     write(tmp_path / "spinner.py", BOT.format(before=SPINNING))
     flags = ["--players", 3, "--move-time", 60, "--out-of-turn-time", 0.4, "--sandbox", sandbox]
     (temporary := tmp_path / "t").mkdir()
     place = {"cwd": tmp_path, "env": {"TMPDIR": str(temporary)}}
-    with watching("escape", first, *flags, "--max-turns", 2, "--seed", "s", **place) as command:
+    with watching(*words, *flags, "--max-turns", 2, "--seed", "s", **place) as command:
         socket = Socket(command.address)
         socket.next("position", "message")
         wait_until(lambda: len(stopped_bots(command)) >= 2)

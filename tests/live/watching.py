@@ -80,6 +80,7 @@ class Socket:
             self._read += 1
             if (update := self.updates[self._read - 1])["type"] in kinds:
                 return update
+            assert update["type"] not in ("stopped", "problem"), update["text"]
 
     def ending(self):
         while "outcome" not in self.next("position"):

@@ -70,14 +70,17 @@ class Course:
         ]
 
 
-def game_and_bots(words: Sequence[str], flags: Flags) -> tuple[str | None, Sequence[str]]:
+def game_and_bots(
+    words: Sequence[str], flags: Flags, command: str = "play"
+) -> tuple[str | None, Sequence[str]]:
     """The first word is the game, unless it is none and can be a bot."""
     first, names = words[0], game_names()
     is_bot = flags.get("competition") or Path(split_values(first)[0]).exists()
     if is_bot and match_spelling(first, names) not in names:
         return None, words
     if not words[1:]:
-        raise InputError(f"Name the bots too, as in: hushroom play {find_game(first).name} random")
+        example = f"hushroom {command} {find_game(first).name} random"
+        raise InputError(f"Name the bots too, as in: {example}")
     return first, words[1:]
 
 

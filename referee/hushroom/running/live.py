@@ -82,7 +82,7 @@ class _Story:
             yield update
 
     def ending(self) -> str:
-        outcome = self._match.state.outcome()
+        outcome = self._match.outcome()
         scores = side_scores(self._match.setup.lineup, outcome.scores)
         return self._update(None, outcome=outcome.name, scores=[*scores.values()])
 

@@ -47,7 +47,7 @@ class People:
             return  # a second press, or a second window
         try:
             move = read_bot_message(encode(messages.move(moved.id, moved.move)))
-        except (ProtocolError, OverflowError, ValueError):
+        except (ProtocolError, OverflowError, TypeError, ValueError):
             self.show(moved.seat, {"type": "refused", "text": "No bot could send that move."})
             return
         assert isinstance(move, Move)

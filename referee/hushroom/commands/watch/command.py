@@ -39,7 +39,7 @@ class WatchOptions(PlayOptions):
     browser: bool = setting(True, "open the page, as well as print its address")
 
 
-def watch(game: str, bots: Sequence[str], flags: Flags, *, as_json: bool) -> None:
+def watch(game: str | None, bots: Sequence[str], flags: Flags, *, as_json: bool) -> None:
     """It returns at Ctrl-C."""
     course = Course(game, bots, flags)
     rules, flags = course.game, course.flags(len(bots))

@@ -56,10 +56,11 @@ class Dealer:
 
     def form(self) -> dict[str, Any]:
         """What the host's page needs to offer the next deal."""
+        game = self._game
         return {
             "bots": self._offer.names,
             "sides": self._sides,
-            "anySides": type(self._game).lineup is not Game.lineup,
+            "anySides": type(game).lineup is not Game.lineup or "together" in game.rosters,
             "settings": [self._field(setting) for setting in self._changeable],
         }
 
@@ -72,8 +73,8 @@ class Dealer:
     ) -> Deal:
         """Raises InputError, and then changes nothing. What is not given stays as it was."""
         sides = [*(sides or self._sides)]
-        changeable = {setting.name for setting in self._changeable}
-        given = {k: v.strip() or None for k, v in (values or {}).items() if k in changeable}
+        shown = {each.name: _as_typed(self._values[each.name]) for each in self._changeable}
+        given = {k: v.strip() or None for k, v in (values or {}).items() if v != shown.get(k, v)}
         setup = self._setup(sides, self._values | given)
         humans = self._humans(sides, setup)
         if same and humans:
