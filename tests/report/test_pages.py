@@ -87,7 +87,7 @@ def test_a_chart_keeps_a_name_as_text_and_follows_the_theme(page, cards):
     visit(page, cards.site / "index.html")
     name = "<b>&lt;</b> %{x} <a href='https://example.com'>$1$</a>"
     chart = {"kind": "lines", "x_label": "x", "y_label": name, "focus": None, "order": [name]}
-    chart |= {"points": [{"series": name, "x": 1, "y": 2}], "series": [name], "columns": [1]}
+    chart |= {"points": [{"series": name, "x": name, "y": 2}], "series": [name], "columns": [name]}
     draw = """async (chart) => {
         const drawing = document.querySelector(".drawing");
         chart.bySeries = new Map([[chart.series[0], chart.points]]);
@@ -95,8 +95,8 @@ def test_a_chart_keeps_a_name_as_text_and_follows_the_theme(page, cards):
         Plotly.Fx.hover(drawing, [{ curveNumber: 0, pointNumber: 0 }]);
     }"""
     page.evaluate(draw, chart)
-    assert texts(page, ".hovertext .line") == [name, "x: 1", f"{name}: 2"]
-    assert texts(page, ".ytitle")[0] == name
+    assert texts(page, ".hovertext .line") == [name, f"x: {name}", f"{name}: 2"]
+    assert texts(page, ".ytitle")[0] == texts(page, ".xtick text")[0] == name
 
     before = page.locator(".xtitle").last.evaluate("title => title.style.fill")
     page.locator("#theme").click()

@@ -302,7 +302,10 @@ Hushroom.drawings = (() => {
       hovermode: "closest",
       dragmode: false,
     };
-    const data = traces.map((trace) => ({ hoverinfo: "text", ...trace }));
+    // A game may give names as the x of its lines.
+    const safe = (xs) => xs?.map((x) => (typeof x === "string" ? plain(x) : x));
+    const data = traces.map((trace) => ({ hoverinfo: "text", ...trace, x: safe(trace.x) }));
+    layout.xaxis.tickvals &&= safe(layout.xaxis.tickvals);
     return Plotly.react(element, data, { ...common, ...layout }, { displayModeBar: false });
   }
 
