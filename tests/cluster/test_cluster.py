@@ -20,6 +20,7 @@ import pytest
 
 from hushroom import HushroomError, InputError, compete
 from hushroom.running.cluster import _connect
+from tests.competition.other_games import other_games, write_bots  # noqa: F401
 from tests.support import (
     HUSHROOM,
     ROOT,
@@ -263,3 +264,13 @@ def test_the_callers_loggers_are_given_back(tmp_path):
     with pytest.raises(InputError, match="cannot be used"):
         compete(competition(tmp_path), scheduler="tcp://127.0.0.1:no-port")
     assert logging.getLogger("asyncio").isEnabledFor(logging.ERROR)
+
+
+@pytest.mark.usefixtures("other_games")
+def test_a_settings_file_reaches_a_worker_that_cannot_see_it(dask):
+    [worker] = dask.add_workers({})
+    write(Path("board"), "100")
+    bots = write_bots(Path("in"), "darts", ada=0)
+    found = compete(bots, game="darts", board="board", games=1, out="r", scheduler=dask.address)
+    assert found.standings[0]["mean"] in (100, 101)
+    assert not Path(psutil.Process(worker.pid).cwd(), "board").exists()

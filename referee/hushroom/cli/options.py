@@ -10,7 +10,7 @@ import typer
 
 from hushroom.games import File, Game, Setting
 from hushroom.games.registry import installed_games
-from hushroom.games.settings import flag, settings_of
+from hushroom.games.settings import Repeated, flag, settings_of
 from hushroom.match.conditions import Conditions
 
 Command = Callable[..., None]
@@ -23,6 +23,7 @@ ResultsFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="A results file, from `compete` or `play --out`.")
 ]
 _METAVARS = {int: "N", int | None: "N", float: "X", File: "FILE", File | None: "FILE"}
+_METAVARS[Repeated] = "NAME=A,B"
 SEAT_HELP = "A seat's number, from 0, or its name."
 BOT_HELP = "A bundled bot, a .py file, an executable, a folder or a zip, with any @NAME=VALUE."
 
@@ -77,6 +78,7 @@ def _parameter(setting: Setting, panel: str) -> inspect.Parameter:
         rich_help_panel=panel,
         show_default=False,
     )
-    annotation: Any = Annotated[bool | None, option] if is_switch else Annotated[str | None, option]
+    given: Any = bool if is_switch else list[str] if setting.type == Repeated else str
+    annotation: Any = Annotated[given | None, option]
     keyword = inspect.Parameter.KEYWORD_ONLY
     return inspect.Parameter(setting.name, keyword, default=None, annotation=annotation)

@@ -11,7 +11,7 @@ from hushroom.commands.course import COMPETITION_HELP
 from hushroom.commands.named_bots import NamedBot, is_external, load_here, prepare, team_names
 from hushroom.commands.progress import Display
 from hushroom.commands.same_rules import same_rules
-from hushroom.commands.settings import RunOptions, Settings
+from hushroom.commands.settings import RunOptions, Settings, try_files
 from hushroom.commands.workspace import open_workspace_for
 from hushroom.errors import InputError
 from hushroom.games import Division, Game, Lineup
@@ -140,6 +140,7 @@ def open_friendly(
     resumes: str | None = None,
 ) -> Iterator[Friendly]:
     options, named = settings.options, dict(zip(team_names(bots), bots, strict=True))
+    try_files(game, lineups[:1])
     out = Path(options.out) if options.out else None
     snapshots: dict[str, Snapshot] = {}
     bar = not (options.in_process or any(map(is_external, bots)))

@@ -1,23 +1,26 @@
 """What a command is told, by flags or by keywords, checked and typed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, Generic, TypeVar
 
 from hushroom.errors import InputError
-from hushroom.games import Setting
+from hushroom.games import Chance, File, Game, Lineup, Setting
 from hushroom.games.chance import new_seed
 from hushroom.games.registry import installed_games
 from hushroom.games.settings import flag, setting, settings_of
 from hushroom.isolation.capacity import default_workers
 from hushroom.isolation.workspace import SandboxMode
 from hushroom.match.conditions import Conditions
+from hushroom.text import sentence
 from hushroom.userfiles import check_settings, with_files
 
 Options = TypeVar("Options", covariant=True)
 Flags = Mapping[str, Any]
 """The settings that the user gave, by name and not yet checked."""
+_LEFT_TO_THE_GAME = ("tables", "rosters", "house_bot", "sweep")
+"""A game may have had a setting of such a name before Hushroom did."""
 
 
 @dataclass(frozen=True)
@@ -67,4 +70,18 @@ def read_flags(
     checked = check_settings(given, known, flag)
     values = checked | {k: v for k, v in (underneath or {}).items() if k not in given}
     own, conditions, games = ({each.name: values[each.name] for each in group} for group in groups)
+    own |= {name: None for name in _LEFT_TO_THE_GAME if name in own and name in games}
     return Settings(options(**own), Conditions(**conditions), with_files(games, of_game, flag))
+
+
+def try_files(game: Game, lineups: Iterable[Lineup]) -> None:
+    """A file that the game cannot read is refused, by name, before anything is stored."""
+    for lineup in lineups:
+        if files := [each.name for each in lineup.options.values() if isinstance(each, File)]:
+            try:
+                game.begin(lineup, Chance("trial"))
+            except (InputError, ValueError, LookupError) as error:
+                raise InputError(
+                    f"{game.title} cannot be played with {' and '.join(files)}: "
+                    f"{sentence(str(error))} Mend that, or leave it out."
+                ) from None

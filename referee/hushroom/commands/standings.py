@@ -29,7 +29,7 @@ class Standings(Result):
     def __init__(self, results: Results, *, head_to_head: bool = True) -> None:
         self._game, self._teams = results.game, results.teams()
         self._tables = tables.standings(results)
-        self._shows_meetings = head_to_head
+        self._shows_meetings = head_to_head and not results.meta("swept")  # too many to print
         self._faults, self._game_count = tables.fault_counts(results), results.game_count()
         self.game: str = results.game.name
         self.isolation, self.clock = results.isolation(), results.clock()
@@ -63,6 +63,7 @@ class Standings(Result):
 
     def _division(self, table: DivisionTable) -> Grid:
         outcomes = self._game.counted_outcomes
+        measures = [*table.rows[0].measures]
         adjusted = any(row.is_adjusted for row in table.rows)
         rows = [
             [
@@ -73,6 +74,7 @@ class Standings(Result):
                 "-"
                 if row.low is None
                 else f"{number(row.low)} to {number(row.high)}{'*' * row.rough}",
+                *(number(row.measures[name]) for name in measures),
                 f"{row.games:,}",
                 *(f"{row.outcomes[outcome]:,}" for outcome in outcomes),
                 f"{row.faults:,}",
@@ -82,8 +84,8 @@ class Standings(Result):
         direction = "lower" if self._game.lower_is_better else "higher"
         unranked = "" if table.division.ranked else ", unranked"
         title = f"{table.division.title} ({direction} is better{unranked})"
-        header = ["rank", "team", *["ranked on"] * adjusted, "mean", "95% interval", "games"]
-        return Grid(title, [*header, *outcomes, "faults"], rows, left=[1])
+        header = ["rank", "team", *["ranked on"] * adjusted, "mean", "95% interval", *measures]
+        return Grid(title, [*header, "games", *outcomes, "faults"], rows, left=[1])
 
     def _head_to_head(self, table: DivisionTable) -> Blocks:
         teams = [row.team for row in table.rows]

@@ -122,6 +122,7 @@ class Game(ABC):
         else:
             raise InputError(
                 f"{self.title} has {counted(sides, 'side')}, so give --with "
-                + (f"{sides - 2} or {sides - 1} times." if sides > 2 else "less often.")
+                + (f"{sides - 2} or {sides - 1} times" if sides > 2 else "less often")
+                + ". With --tables, `compare` takes more."
             )
         return [self.lineup(seating, settings) for each in tables for seating in permutations(each)]

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+Repeated = dict[str, Any] | list[str] | str | None
+"""The type of a flag that is given again for each NAME=VALUES, and is a table in a file."""
+
 
 @dataclass(frozen=True)
 class Setting:

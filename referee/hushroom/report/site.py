@@ -9,6 +9,7 @@ from hushroom.games.presentation import THIN_BELOW
 from hushroom.report import conduct, pages, provenance, sample, term
 from hushroom.report.facts import Facts
 from hushroom.report.names import Names
+from hushroom.report.sweeps import sweep_charts
 from hushroom.report.tables import SHADES, boards
 from hushroom.report.viewer import own_seat, viewer_page
 from hushroom.results.overall import RULE, overall
@@ -40,6 +41,7 @@ class Site:
         self._picks = list(sample.picks(facts))
         self._complaints = conduct.complaints(facts)
         entries = provenance.entries(results, names)
+        charts = *sweep_charts(facts), *presentation.charts(facts)
         self.context: dict[str, Any] = {
             "game": results.game,
             "presentation": presentation,
@@ -54,7 +56,7 @@ class Site:
             "boards": boards(facts),
             "overall": overall(results, facts.tables, names.team),
             "overall_rule": RULE,
-            "charts": [chart for chart in presentation.charts(facts) if chart.points],
+            "charts": [chart for chart in charts if chart.points],
             "verdicts": provenance.verdicts(results, names),
             "picks": {(pick.division, pick.team, pick.label): pick for pick in self._picks},
             "pick_labels": sample.LABELS,

@@ -15,7 +15,10 @@ Flags = NDArray[np.bool_]
 
 _ROW = np.dtype(
     [
-        *((name, np.int32) for name in ("game", "deal", "team", "outcome", "faults")),
+        *(
+            (name, np.int32)
+            for name in ("game", "deal", "team", "outcome", "faults", "batch", "side")
+        ),
         *((name, np.bool_) for name in ("entered", "benched")),
         ("score", np.float64),
     ]
@@ -30,7 +33,7 @@ class Sides:
 
     def __init__(self, results: Results, division: StoredDivision) -> None:
         query = """
-            SELECT game, deal, team, outcome, faults, counted, benched, score
+            SELECT game, deal, team, outcome, faults, batch, side, counted, benched, score
             FROM current_sides WHERE division = ?
         """
         teams: dict[str, int] = {}

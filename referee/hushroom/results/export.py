@@ -39,7 +39,7 @@ def game_json(
 def write_standings(results: Results, file: IO[str]) -> None:
     """The overall rank is a last column, since a reader expects a division in every row."""
     tables = standings(results)
-    rows = standing_rows(results.game, tables)
+    rows = [*map(_with_measures, standing_rows(results.game, tables))]
     ranks = {row.team: row.rank for row in overall(results, tables).rows}
     columns = [*dict.fromkeys(chain(_STANDING_COLUMNS, *rows)), "overall"]
     flat = (
@@ -47,6 +47,11 @@ def write_standings(results: Results, file: IO[str]) -> None:
         for row in rows
     )
     write_csv(file, columns, ([row.get(column) for column in columns] for row in flat))
+
+
+def _with_measures(row: dict[str, Any]) -> dict[str, Any]:
+    measures, taken = row.pop("measures", {}), {*row, "overall"}
+    return row | {f"measure_{k}" if k in taken else k: value for k, value in measures.items()}
 
 
 def write_course_file(results: Results, file: IO[str]) -> None:

@@ -18,18 +18,20 @@ def written_rank(row: Standing) -> str:
 
 def warnings(rows: Sequence[Standing]) -> Iterator[str]:
     """What whoever grades by this one table should act on."""
+    tables = max((row.tables_needed or 0 for row in rows), default=0)
+    with_tables = f" with --tables {tables}" if tables else ""
     ties = {
         written_rank(row): row.games_needed for row in rows if row.games_needed and not row.unsure
     }
     if ties:
         yield (
             f"Too few games to rank the teams at {' and '.join(ties)}. "
-            f"It would take about --games {max(ties.values())}."
+            f"It would take about --games {max(ties.values())}{with_tables}."
         )
     if unsure := {row.team: row.games_needed or 0 for row in rows if row.unsure}:
         yield (
             f"Too few games to be sure of the rank of {', '.join(unsure)}: a few bad games decide "
-            f"it. It would take about --games {max(unsure.values())}."
+            f"it. It would take about --games {max(unsure.values())}{with_tables}."
         )
     yield from clashes(rows)
 
@@ -59,7 +61,12 @@ def footnotes(rows: Sequence[Standing]) -> Iterator[str]:
             f"* This interval may be too narrow: it rests on fewer than {ENOUGH_DEALS} deals, or "
             "on too few to rule out a rare disaster."
         )
-    if any(row.is_adjusted for row in rows):
+    if any(row.sampled for row in rows):
+        yield (
+            'The tables were drawn, so "ranked on" is what a team would score in average company. '
+            "More deals do not make up for few tables, so raise --tables along with --games."
+        )
+    if any(row.is_adjusted and not row.sampled for row in rows):
         yield (
             '"Ranked on" is the mean with one room-mate forgiven, if the two did far worse '
             "together than usual. During a run it also leaves out deals that are partly played."

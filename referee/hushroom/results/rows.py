@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from hushroom.errors import InputError
 from hushroom.games.files import shown
+from hushroom.match.record import side_scores
 from hushroom.match.replay import Replay
 from hushroom.results.counting import left_out
 from hushroom.results.export import write_csv
@@ -22,23 +23,34 @@ _ROWS_FOR_THE_HEADER = 1000
 def game_rows(results: Results, *, superseded: bool = False) -> Iterator[Row]:
     """One for each team in each game."""
     query = """
-        SELECT batch, game, division, deal, outcome, side, team, score, faults, counted, current,
-            decisions, total_us / 1000.0 AS total_ms, slowest_us / 1000.0 AS slowest_ms, clock
+        SELECT batch, seats, game, division, deal, outcome, side, team, score, faults, counted,
+            current, decisions, total_us / 1000.0 AS total_ms, slowest_us / 1000.0 AS slowest_ms,
+            clock
         FROM games JOIN batches ON batches.id = batch JOIN sides ON game = games.id
+            JOIN moves USING (game)
         WHERE current OR ? ORDER BY game, side
     """
     conditions = _conditions(results)
     every_options = results.connection.execute("SELECT DISTINCT options FROM batches")
     blank = {name: None for (options,) in every_options for name in json.loads(options)}
+    swept, measures = results.meta("swept", {}), results.meta("measures", ())
+    blank |= {name: None for each in swept.values() for name in each["values"]}
     cursor = results.connection.execute(query, (superseded,))
-    columns = [column[0] for column in cursor.description[1:]]
+    columns = [column[0] for column in cursor.description[2:]]
     unfair = set(left_out(results))
-    for batch_id, *values in cursor:
+    for batch_id, seats, *values in cursor:
         batch, row = results.batch(batch_id), dict(zip(columns, values, strict=True))
         row["counted"] &= (row["game"], row["team"]) not in unfair
         row["version"] = batch.bots[row["side"]][:_VERSION_LENGTH]
-        for name, value in (blank | {**batch.lineup.options} | conditions).items():
+        of_sweep = swept.get(batch.division, {}).get("values", {})
+        for name, value in (blank | of_sweep | {**batch.lineup.options} | conditions).items():
             row[f"setting_{name}" if name in row else name] = shown(value)
+        of_seats, own = json.loads(seats), batch.lineup.seats_of(row["team"])
+        row["seat_scores"] = [of_seats["scores"][seat] for seat in own]
+        for name in measures:
+            found = of_seats.get("measures", {}).get(name)
+            value = side_scores(batch.lineup, found)[row["team"]] if found else None
+            row[f"measure_{name}" if name in row else name] = value
         yield row
 
 

@@ -7,16 +7,24 @@ from itertools import pairwise
 
 from hushroom.games import Division
 from hushroom.games.files import settings_json
-from hushroom.games.settings import setting
+from hushroom.games.rosters import Roster
+from hushroom.games.settings import Repeated, setting
 from hushroom.results.reader import Team
 from hushroom.results.store import BatchPlan
 
 MOST_GAMES = 10_000_000
+MOST_TABLES = 10_000
 
 
 @dataclass(frozen=True)
 class ScheduleOptions:
     games: int | None = setting(None, "games for each lineup and seating", 1, MOST_GAMES)
+    tables: int | None = setting(None, "draw this many seatings in each division", 1, MOST_TABLES)
+    rosters: list[Roster] | None = setting(
+        None, "any of tables, alone, house, pairs and together (default: the game's)"
+    )
+    house_bot: str | None = setting(None, "the bundled bot of the roster `house`")
+    sweep: Repeated = setting(None, "play a division for each of these values of a setting")
     quarantine_after: int = setting(20, "timeouts, crashes and limit faults (0: never)", 0)
 
 

@@ -1,8 +1,10 @@
 """Plays a comparison. Batches and looks follow from the settings alone, never from the workers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations, islice
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import combinations, islice, permutations
+from math import perm
 from os import PathLike
 from typing import Any, TypeVar
 
@@ -13,13 +15,14 @@ from hushroom.commands.friendly import Friendly, FriendlyOptions, open_friendly
 from hushroom.commands.named_bots import NamedBot, is_external, team_names
 from hushroom.commands.settings import Flags, Settings, read_flags
 from hushroom.errors import InputError
-from hushroom.games import Entrant, Game, Lineup
+from hushroom.games import Chance, Entrant, Game, Lineup
 from hushroom.games.settings import setting
 from hushroom.match.record import EXTERNAL, GameRecord
 from hushroom.results.store import BatchPlan
+from hushroom.running.draw import draw_tables
 from hushroom.running.jobs import Launch
 from hushroom.running.pool import in_order
-from hushroom.running.schedule import MOST_GAMES, batches_on
+from hushroom.running.schedule import MOST_GAMES, MOST_TABLES, batches_on
 from hushroom.submissions.unusable import Unusable
 
 Options = TypeVar("Options")
@@ -29,6 +32,9 @@ _MOST_BOTS = 16
 @dataclass(frozen=True)
 class CompareOptions(FriendlyOptions):
     games: int = setting(200, "the most deals to play", 1, MOST_GAMES)
+    tables: int | None = setting(
+        None, "draw this many seatings for each bot, from any number of --with bots", 1, MOST_TABLES
+    )
 
 
 def compare(
@@ -52,8 +58,13 @@ def compare(
     flags = {**course.flags(1 + len(bots) - count, every_size=True)}
     settings, sizes = read_sizes(flags, CompareOptions, rules)
     teams = team_names(bots)
+    seed = settings.options.seed_or_new()
+    settings = replace(settings, options=replace(settings.options, seed=seed))
+    seat = rules.compared_lineups
+    if settings.options.tables:
+        seat = partial(_drawn_lineups, rules, Chance(seed, "tables"), settings.options.tables)
     tallies = [
-        Tally(pair, teams[count:], rules.compared_lineups(pair, teams[count:], size))
+        Tally(pair, teams[count:], seat(pair, teams[count:], size))
         for size in sizes
         for pair in combinations(teams[:count], 2)
     ]
@@ -63,6 +74,30 @@ def compare(
         friendly.begin()
         found = decide(friendly, tallies, settings.options.games)
     return Comparisons(found) if found[1:] else found[0]
+
+
+def _drawn_lineups(
+    game: Game,
+    chance: Chance,
+    count: int,
+    pair: Sequence[str],
+    company: Sequence[str],
+    settings: Mapping[str, Any],
+) -> list[Lineup]:
+    """Each is also played with the pair swapped, so that the draw favours neither."""
+    if type(game).compared_lineups is not Game.compared_lineups:
+        raise InputError(f"{game.title} has its own lineups to compare. Leave out --tables.")
+    sides = len(set(game.sides))
+    if len(company) < sides - 2:
+        raise InputError(f"{game.title} has {sides} sides. Give {sides - 2} or more --with bots.")
+    hosts = tuple(pair[: 1 + (len(company) == sides - 2)])
+    if count < perm(len(company), size := sides - len(hosts)) * perm(sides, len(hosts)):
+        drawn = draw_tables(chance, company, size, count, hosts=hosts)
+    else:
+        drawn = [s for mates in combinations(company, size) for s in permutations(hosts + mates)]
+    swap = dict(zip(pair, reversed(pair), strict=True))
+    mirrored = (tuple(swap.get(team, team) for team in seating) for seating in drawn)
+    return [game.lineup(seating, settings) for seating in dict.fromkeys([*drawn, *mirrored])]
 
 
 def with_company(bots: list[NamedBot], company: NamedBot | Sequence[NamedBot]) -> list[NamedBot]:
@@ -89,7 +124,8 @@ def decide(
 ) -> list[CompareResult]:
     """Play the deals that come `after` this one, until every tally has its verdict."""
     test, lineups = SequentialTest(most, len(tallies)), friendly.lineups
-    places = [[*map(lineups.index, tally.lineups)] for tally in tallies]
+    place_of = {repr(lineup): place for place, lineup in enumerate(lineups)}
+    places = [[place_of[repr(lineup)] for lineup in tally.lineups] for tally in tallies]
     looks: list[tuple[Difference, bool]] = []
     for deals, games in enumerate(_deals(friendly, lineups, most, after), 1):
         for tally, own in zip(tallies, places, strict=True):

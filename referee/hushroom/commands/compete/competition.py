@@ -1,19 +1,28 @@
 """A competition's settings, from its file and from flags."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from hushroom.commands.compete.sweep import Sweep, read_sweep, refuse_too_many
 from hushroom.commands.settings import Flags, RunOptions, Settings, read_flags
 from hushroom.errors import InputError
 from hushroom.games import Game, Setting
 from hushroom.games.registry import find_game, game_names
-from hushroom.games.settings import setting, settings_of
+from hushroom.games.rosters import Roster
+from hushroom.games.settings import flag, setting, settings_of
 from hushroom.match.conditions import Conditions
 from hushroom.running.schedule import ScheduleOptions
 from hushroom.submissions.files import is_archive
-from hushroom.userfiles import check_settings, parse_toml, seconds_in, setting_name
+from hushroom.userfiles import (
+    check_settings,
+    is_file_setting,
+    parse_toml,
+    seconds_in,
+    setting_name,
+)
 
 _FILE_ONLY = (
     Setting("submissions", str, None, "the folder or archive of submissions"),
@@ -45,6 +54,17 @@ class Competition(Settings[CompeteOptions]):
     submissions: Path | None
     teams: Mapping[str, str | Path]
     """Those that the competition file names."""
+    sweep: Sweep = field(default_factory=dict)
+
+    @property
+    def rosters(self) -> list[Roster]:
+        """There are none if the game plans its own divisions."""
+        chosen = self.options.rosters or self.game.rosters
+        return [] if _plans_its_own(self.game) else [*dict.fromkeys(chosen)]
+
+    @property
+    def house_bot(self) -> str:
+        return self.options.house_bot or self.game.house_bot
 
     @property
     def out(self) -> Path | None:
@@ -62,8 +82,14 @@ class Competition(Settings[CompeteOptions]):
     @property
     def fixed(self) -> dict[str, Any]:
         """The settings that shape the games, so that a resumed run may not change them."""
-        own = {"quarantine_after": self.options.quarantine_after}
-        return own | asdict(self.conditions) | {**self.of_game}
+        own: dict[str, Any] = {"quarantine_after": self.options.quarantine_after}
+        if self.rosters not in ([], ["tables"]):
+            own["rosters"] = self.rosters
+        if "house" in self.rosters:
+            own["house_bot"] = self.house_bot
+        if self.sweep:
+            own["sweep"] = [*self.sweep]
+        return own | asdict(self.conditions) | {**self.of_game} | self.sweep
 
 
 def read_competition(source: Path, flags: Flags, *, needs_teams: bool = True) -> Competition:
@@ -88,9 +114,45 @@ def read_competition(source: Path, flags: Flags, *, needs_teams: bool = True) ->
     if needs_teams and not folder and not named:
         raise InputError(f'{source} names no teams. Add a line such as: submissions = "bots"')
     teams = {team: _named_bot(base, folder, bot) for team, bot in named.items()}
-    settings = read_flags(flags, CompeteOptions, game.competition_settings, values)
+    for name in (each.name for each in game.competition_settings if is_file_setting(each)):
+        if isinstance(values[name], str):
+            values[name] = str(_beside(base, values[name]))
+    sweep = _sweep(game, flags, values, source, base)
+    firsts = {name: each[0] for name, each in sweep.items() if flags.get(name)}
+    values |= {name: each[0] for name, each in sweep.items() if _is_folder(values.get(name))}
+    settings = read_flags({**flags, **firsts}, CompeteOptions, game.competition_settings, values)
     submissions = Path(folder) if folder else None
-    return Competition(**vars(settings), game=game, submissions=submissions, teams=teams)
+    return Competition(
+        **vars(settings), game=game, submissions=submissions, teams=teams, sweep=sweep
+    )
+
+
+def _plans_its_own(game: Game) -> bool:
+    return type(game).divisions is not Game.divisions
+
+
+def _sweep(game: Game, flags: Flags, written: Flags, source: Path, base: Path) -> Sweep:
+    """A flag takes its setting out of the file's sweep. A folder, given for a file, is swept."""
+    settings = [*(() if _plans_its_own(game) else game.play_settings), *game.competition_settings]
+    given, sweep = {k: v for k, v in flags.items() if v is not None}, Sweep()
+    if all(each.name != "sweep" for each in game.competition_settings):
+        if "sweep" in given:
+            sweep = read_sweep(given["sweep"], settings, "--sweep")
+            for name in sweep.keys() & given:
+                raise InputError(f"Both {flag(name)} and --sweep set {name}. Keep only one.")
+        else:
+            place, locate = f"`sweep` in {source}", partial(_beside, base)
+            sweep = read_sweep(written["sweep"], settings, place, locate)
+            sweep = {name: values for name, values in sweep.items() if name not in given}
+    for each in filter(is_file_setting, game.competition_settings):
+        if each.name not in sweep and _is_folder(path := given.get(each.name, written[each.name])):
+            sweep |= read_sweep({each.name: [path]}, settings, "this competition")
+    refuse_too_many(sweep)
+    return dict(sorted(sweep.items()))  # so that the order of the flags changes no name
+
+
+def _is_folder(value: Any) -> bool:
+    return bool(value) and isinstance(value, str | Path) and Path(value).expanduser().is_dir()
 
 
 def _read_file(path: Path) -> dict[str, Any]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hushroom.commands.compete import resume
 from hushroom.commands.compete.competition import Competition
 from hushroom.commands.compete.field import Field
 from hushroom.commands.compete.plan import Plan
 from hushroom.commands.overall import checked_weights
+from hushroom.commands.settings import try_files
 from hushroom.commands.workspace import open_workspace_for
 from hushroom.games import Division
 from hushroom.isolation.capacity import default_workers, workers_that_fit
@@ -37,10 +38,16 @@ class Contest:
         self.cluster = cluster
         self.isolation = cluster.isolation if cluster else workspace.isolation.name
         self.field = Field(competition, workspace, observer)
-        weights = competition.options.weights
-        self.weights = weights and checked_weights(weights, self.field.divisions())
-        for division in self.field.divisions():
+        weights, divisions = competition.options.weights, self.field.divisions(outline=True)
+        try_files(competition.game, (division.lineups[0] for division in divisions))
+        self.weights = weights and checked_weights(weights, divisions)
+        for division in divisions:
             self.tables_for(division)  # refuse a room that cannot fit before anything is built
+
+    @property
+    def fixed(self) -> dict[str, Any]:
+        tables = self.field.planner.tables
+        return ({"tables": tables} if tables else {}) | self.competition.fixed
 
     def recognise(self, earlier: Results) -> None:
         resume.refuse_other_settings(earlier, self.competition, self.isolation)

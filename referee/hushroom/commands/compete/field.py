@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from hushroom.commands.compete.competition import Competition
+from hushroom.commands.compete.planner import Planner
 from hushroom.commands.compete.resume import earlier_teams
 from hushroom.errors import HushroomError, InputError
 from hushroom.games import Division, Entrant
@@ -37,6 +38,7 @@ class Field:
         self._programs: dict[str, Program] = {}
         self._earlier, game = earlier_teams(competition), competition.game
         self._seated_by_code = True
+        self.planner = Planner(competition)
         yardsticks = []
         for name in dict.fromkeys(competition.options.yardsticks):
             if name not in (bundled := bundled_names(game.name)):
@@ -58,6 +60,7 @@ class Field:
         A file that an earlier version began also keeps its seating, and whom it ranked.
         """
         self._seated_by_code = earlier.meta("seated_by_code", False)
+        self.planner.recognise(earlier)
         for team in earlier.teams():
             if not self._seated_by_code and team.team in self.teams:
                 self.teams[team.team] = self.teams[team.team]._replace(role=team.role)
@@ -84,11 +87,11 @@ class Field:
                 cause = blame(self.snapshots[team], launched.output)
                 self._exclude(team, Unusable(f"{reason} {cause}".strip(), launched.output))
 
-    def divisions(self, *, without: Collection[str] = ()) -> list[Division]:
+    def divisions(self, *, without: Collection[str] = (), outline: bool = False) -> list[Division]:
         """Those with the whole field leave out the yardsticks, and the teams in `without`."""
         teams = [team for team in self._playing() if team.role != "house"]
         field = [team for team in teams if team.role == "entrant" and team.team not in without]
-        divisions = [each for each in self._plan(teams) if not each.whole_field]
+        divisions = [each for each in self._plan(teams, outline=outline) if not each.whole_field]
         divisions += [each for each in self._plan(field) if each.whole_field]
         divisions = [division for division in divisions if division.lineups]
         for team, bot in {k: v for each in divisions for k, v in each.house.items()}.items():
@@ -101,7 +104,7 @@ class Field:
     def check_divisions(self) -> None:
         """Say which settings yield no games, and refuse a competition that has none at all."""
         planned = self._plan(team for team in self._playing() if team.role != "house")
-        played = {each.name for each in self.divisions()}
+        played = {each.name for each in self.divisions(outline=True)}
         for each in planned:
             if each.name not in played:
                 self._observer.note(f"Not played: {each.title}. It needs {each.needs}.")
@@ -196,11 +199,12 @@ class Field:
     def _playing(self) -> list[Team]:
         return [team for _, team in sorted(self.teams.items()) if not team.exclusion]
 
-    def _plan(self, teams: Iterable[Team]) -> list[Division]:
+    def _plan(self, teams: Iterable[Team], *, outline: bool = True) -> list[Division]:
         """The game seats teams in the order given, so that order comes from their code alone."""
         snapshots = [(team.team, self.snapshots[team.team]) for team in teams]
         if self._seated_by_code:
             snapshots.sort(key=lambda each: (each[1].fingerprint, each[1].hash))
         everywhere = self._competition.options.all_divisions
         entrants = [Entrant(t, {} if t in everywhere else s.manifest.only) for t, s in snapshots]
-        return self._competition.game.divisions(entrants, self._competition.of_game)
+        yardsticks = {team.team for team in self.teams.values() if team.role == "yardstick"}
+        return self.planner.divisions(entrants, yardsticks, outline=outline)

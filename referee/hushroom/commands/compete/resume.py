@@ -1,12 +1,14 @@
 """What may and may not change between two runs on one results file."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from math import inf
+from typing import Any
 
 from hushroom.commands.compete.competition import Competition
 from hushroom.errors import InputError
-from hushroom.games.files import settings_json
+from hushroom.games.files import settings_json, shown
 from hushroom.results.reader import Results, Team, open_results
 from hushroom.submissions.earlier import EarlierTeams
 
@@ -30,14 +32,13 @@ def refuse_other_settings(results: Results, competition: Competition, isolation:
         raise InputError(f"{out} holds the games of `play`, not a competition. Give a new --out.")
     stored = {"game": results.meta("game"), "isolation": results.meta("isolation", isolation)}
     asked = {"game": competition.game.name, "isolation": isolation}
-    if stored["game"] == asked["game"]:
-        stored |= results.meta("settings")
-        asked |= json.loads(settings_json(competition.fixed))
     differences = [
         f"{name.replace('isolation', 'isolation (--sandbox)')}: it has {stored[name]}, not {value}"
         for name, value in asked.items()
-        if stored.get(name, value) != value
+        if stored[name] != value
     ]
+    if stored["game"] == asked["game"]:
+        differences += _differences(results.meta("settings"), competition)
     played, games = results.last_deal(), competition.options.games
     if games and games < played:
         differences.append(f"games: it has {played}, not {games} (games can only be added)")
@@ -48,6 +49,38 @@ def refuse_other_settings(results: Results, competition: Competition, isolation:
         raise InputError(
             f"{out} was begun with other settings:{listed}\nUse those to resume, {_FRESH_FILE}."
         )
+
+
+def _differences(stored: dict[str, Any], competition: Competition) -> Iterator[str]:
+    """Rosters, swept values and tables can be added, since that changes no game."""
+    asked, theirs = _as_stored(competition), competition.of_game
+    usual = {k: v for k, v in (("rosters", ["tables"]), ("sweep", [])) if k not in theirs}
+    stored, asked = usual | stored, usual | asked
+    swept = {*competition.sweep, *(stored["sweep"] if "sweep" in usual else ())}
+    growing = {*competition.sweep, *usual} - {"sweep"}
+    for name, value in asked.items():
+        had = stored.get(name, value)
+        if name in swept and stored["sweep"] != asked["sweep"]:
+            continue
+        lost = [each for each in had if each not in value] if name in growing else [had]
+        if lost and had != value:
+            names = [*map(shown, value if name in growing else [value])]
+            if edited := [shown(x) for x in lost if isinstance(x, dict) and shown(x) in names]:
+                yield f"{name}: {', '.join(edited)} has been edited since it was played"
+            else:
+                hint = " (these can only be added to)" * (name in growing)
+                yield f"{name}: it has {_listed(had)}, not {_listed(value)}{hint}"
+    if (tables := competition.options.tables) and tables < stored.get("tables", inf):
+        had = stored.get("tables", "every seating")
+        yield f"tables: it has {had}, not {tables} (tables can only be added)"
+
+
+def _as_stored(competition: Competition) -> dict[str, Any]:
+    return dict(json.loads(settings_json(competition.fixed)))
+
+
+def _listed(value: Any) -> str:
+    return str([*map(shown, value)] if isinstance(value, list) else shown(value))
 
 
 def refuse_teams_that_saw_deals(results: Results, teams: Iterable[Team]) -> None:
@@ -75,8 +108,12 @@ def refuse_additions(results: Results, competition: Competition, given: Iterable
     def identities(teams: Iterable[Team]) -> set[tuple[str, str, str | None]]:
         return {(t.team, t.role, None if t.team in may_differ else t.bot) for t in teams}
 
-    longer = options.for_ or options.games not in (None, results.meta("settings")["games"])
-    if longer or identities(stored) != identities(given):
+    settings, asked = results.meta("settings"), _as_stored(competition)
+    longer = options.for_ or options.games not in (None, settings["games"])
+    wider = options.tables not in (None, settings.get("tables")) or any(
+        settings.get(name) != asked.get(name) for name in ("rosters", *competition.sweep)
+    )
+    if longer or wider or identities(stored) != identities(given):
         raise InputError(
             f"{out} is closed, because its seed has been revealed, so nothing can be added to it. "
             "Give a new --out to play on fresh deals."

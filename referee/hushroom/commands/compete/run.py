@@ -50,8 +50,8 @@ def run_competition(
         contest.admit(earlier)
         plan = contest.plan(earlier)
         if not earlier:
-            seed, settings = competition.options.seed_or_new(), {"games": plan.games}
-            store.begin("competition", competition.game.name, seed, settings | competition.fixed)
+            seed, settings = field.planner.seed, {"games": plan.games}
+            store.begin("competition", competition.game.name, seed, settings | contest.fixed)
             store.note(intake=INTAKE_VERSION, seated_by_code=True)
         store.note(isolation=contest.isolation, members=field.members)
         contest.note_weights(store)
@@ -80,7 +80,7 @@ def _play_for(seconds: float, contest: Contest, store: Store, plan: Plan) -> Non
 
 
 def _play_all(contest: Contest, store: Store, plan: Plan) -> None:
-    settings = {"games": plan.games} | contest.competition.fixed
+    settings = {"games": plan.games} | contest.fixed
     store.note(complete=False, settings=settings, breaks=plan.breaks)
     ranked = [division for division in contest.field.divisions() if not division.whole_field]
     quarantined = _play(contest, store, plan, ranked, ranked)
@@ -101,6 +101,7 @@ def _play(
     field, observer = contest.field, contest.observer
     keys = (batch.key for division in current for batch in plan.stored(division, store))
     archives = {each.hash: each.archive for each in field.snapshots.values()}
+    store.note(**field.planner.facts())
     store.set_field(field.teams.values(), archives, current, keys)
     lacking = [each for division in to_play for each in plan.lacking(division, store)]
     observer.expect(sum(games for _, games in lacking))

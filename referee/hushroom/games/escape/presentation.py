@@ -20,6 +20,8 @@ class RoomPresentation(Presentation):
 
     def charts(self, facts: Facts) -> list[Chart]:
         charts = [_growth(facts, mode) for mode in _MODES]
+        # A sweep gives a team several means in one room, and has charts of its own.
+        charts = [c for c in charts if len({(p.series, p.x) for p in c.points}) == len(c.points)]
         # One size shows no growth, so such a chart is kept only if there is no other.
         growing = [chart for chart in charts if len({point.x for point in chart.points}) > 1]
         return growing or charts
