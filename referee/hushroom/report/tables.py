@@ -20,10 +20,12 @@ class Scale(NamedTuple):
     log: bool
 
     @classmethod
-    def over(cls, means: Sequence[float], bounds: Sequence[float] = ()) -> "Scale":
-        """Logarithmic where one huge mean would squeeze the others together."""
+    def over(
+        cls, means: Sequence[float], lower_is_better: bool, bounds: Sequence[float] = ()
+    ) -> "Scale":
+        """Logarithmic where one huge mean would squeeze the better ones together."""
         least, most = min(means, default=0), max(means, default=0)
-        log = least > 0 and most / least > _RATIO_FOR_LOGS
+        log = lower_is_better and least > 0 and most / least > _RATIO_FOR_LOGS
         low = min([least, *bounds])
         return cls(max(low, least / 2) if log else low, max([most, *bounds]), log)
 
@@ -60,14 +62,15 @@ class Board(NamedTuple):
 
 
 def boards(facts: Facts) -> list[Board]:
-    return [Board(*table, _scale(table.rows), _heat_map(facts, table)) for table in facts.tables]
+    return [
+        Board(*table, _scale(facts, table.rows), _heat_map(facts, table)) for table in facts.tables
+    ]
 
 
-def _scale(rows: Sequence[Standing]) -> Scale:
+def _scale(facts: Facts, rows: Sequence[Standing]) -> Scale:
     means = [mean for row in rows for mean in (row.mean, row.ranked_on) if mean is not None]
-    return Scale.over(
-        means, [end for row in rows for end in (row.low, row.high) if end is not None]
-    )
+    ends = [end for row in rows for end in (row.low, row.high) if end is not None]
+    return Scale.over(means, facts.results.game.lower_is_better, ends)
 
 
 def _heat_map(facts: Facts, table: DivisionTable) -> HeatMap | None:
@@ -84,7 +87,8 @@ def _heat_map(facts: Facts, table: DivisionTable) -> HeatMap | None:
         for pair, (meeting, _) in cells.items()
         if meeting.mean is not None and not is_thin(meeting.games, meeting.left_out)
     }
-    scale, lower_is_better = Scale.over([*means.values()]), facts.results.game.lower_is_better
+    lower_is_better = facts.results.game.lower_is_better
+    scale = Scale.over([*means.values()], lower_is_better)
     for pair, mean in means.items():
         merit = 1 - scale.share(mean) if lower_is_better else scale.share(mean)
         cells[pair] = cells[pair]._replace(shade=min(int(merit * SHADES), SHADES - 1))

@@ -44,7 +44,7 @@ class Progress(NamedTuple):
     """By the name that the pages show, in the order of the latest standings."""
     yardsticks: list[str]
 
-    def chart(self, team: str | None = None) -> Chart:
+    def chart(self, lower_is_better: bool, team: str | None = None) -> Chart:
         """Of all teams, or of one and the yardsticks."""
         points = [
             Point(name, week, row.mean, marked=changed, interval=_interval(row))
@@ -56,8 +56,8 @@ class Progress(NamedTuple):
         note = "Means, with 95% intervals"
         note += " for the team that you pick out." if team is None else "."
         note += " Dashed lines are yardsticks." * bool(self.yardsticks)
-        lows = [point.interval[0] for point in points if point.interval]
-        log = Scale.over([point.y for point in points]).log and min(lows, default=1) > 0
+        ends = [end for point in points for end in point.interval or ()]
+        log = Scale.over([p.y for p in points], lower_is_better).log and min(ends, default=1) > 0
         more: dict[str, Any] = {"x_names": self.weeks, "dashed": self.yardsticks, "log": log}
         return Chart(
             "lines", self.title, note, "Week", "Mean", points, mark_label="new code", **more
