@@ -41,7 +41,13 @@ def main() -> None:
         sys.exit(printable(f"hushroom: {_explain(error)}"))
     except Exception as error:
         from hushroom.games.mistakes import mistake_behind
+        from hushroom.match.replay import DoesNotFit
 
+        if isinstance(error, DoesNotFit):
+            sys.exit(
+                f"hushroom: A stored game cannot be replayed: {error}. If the game's rules have "
+                "changed, install it as it was. `hushroom audit` lists every such game."
+            )
         if not (mistake := mistake_behind(error)):
             raise
         sys.exit(printable(f"hushroom: {mistake}"))

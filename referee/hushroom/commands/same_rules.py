@@ -32,22 +32,25 @@ _PROTOCOLS = {"type", "id", "time_ms", "move_time_ms", "seed", "game", "score", 
 
 @contextmanager
 def same_rules(store: Store, game: Game) -> Iterator[None]:
-    """Refuses other rules, and afterwards notes what the next run must find again."""
+    """Refuses other rules. If games are added, it notes what the next run must find again."""
+    before = 0 if store.is_new else store.game_count()
     if not store.is_new and store.meta("game") == game.name and not store.meta("closed"):
-        if store.last_deal() and (change := change_of_rules(store)):
+        if not store.last_deal():
+            store.note(game_version=game.version)
+        elif change := change_of_rules(store):
             raise InputError(
                 f"{game.title} has changed since this results file was begun: {change}. Old and "
                 "new games cannot be ranked together. Give a new --out to play everybody by the "
                 "new rules, or install the game as it was to go on with this file."
             )
-        store.note(game_version=game.version)
     try:
         yield
     finally:
         with suppress(Exception):  # whatever stopped the run matters more
-            if not store.is_new and not store.meta("views") and store.meta("game") == game.name:
+            if not store.is_new and store.game_count() != before and not store.meta("views"):
                 games = islice(_sample(store), _GAMES_WITH_VIEWS)
-                store.note(views=[[each.id, _moves(each), _views(store, each)] for each in games])
+                views = [[each.id, _moves(each), _views(store, each)] for each in games]
+                store.note(game_version=game.version, views=views)
 
 
 def discard_if_stale(path: Path) -> None:

@@ -60,6 +60,8 @@ class Audit(Result):
             yield Line(one_line(f"  {'' if game is None else f'game {game}: '}{problem}"), "red")
         if more := self.mismatches[_MOST_MISMATCHES_SHOWN:]:
             yield Line(f"  and {len(more):,} more, which --json lists")
+        if any(game is not None for game, _ in self.mismatches):
+            yield Line("Either the file was changed, or the game's rules were.")
         for team, verdict, evidence, _ in self.teams:
             named = any(team in (clash["team"], clash["other"]) for clash in self.clashes)
             headline = f"\n{one_line(team)}: {verdict}{', but one of a clashing pair' * named}"

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from hushroom.commands.named_bots import load_here
 from hushroom.games import Game, Lineup, State
 from hushroom.games.chance import deal_chance
 from hushroom.games.mistakes import GameMistake
@@ -15,8 +16,8 @@ from hushroom.match.match import Match, Setup, play
 from hushroom.match.replay import Overheard, Recording, as_sent
 from hushroom.match.seat import Answer, Failure, Seat, Wrapper
 from hushroom.match.vetting import vetted_substitute
-from hushroom.seats.in_process import InProcess, InProcessTable, load
-from hushroom.seats.table import Seating
+from hushroom.seats.in_process import InProcessTable, load
+from hushroom.seats.table import Player, Seating
 from hushroom.submissions.bundled import bundled_script, generic_script
 from hushroom_protocol import Message
 
@@ -63,12 +64,13 @@ def playouts(game: Game, lineup: Lineup, seed: str, games: int) -> Iterator[Play
         moves += sum(map(len, playout.steps))
 
 
-def _random_bot(game: Game) -> InProcess:
-    script = bundled_script(game.name, "random")
-    return load(script if script.is_file() else generic_script(), game.name)
+def _random_bot(game: Game) -> Player:
+    if bundled_script(game.name, "random").is_file():
+        return load_here("random", game)
+    return load(generic_script(), game.name)  # its own is in another language
 
 
-def _play(setup: Setup, deal: int, bot: InProcess, *, rough: bool) -> Playout:
+def _play(setup: Setup, deal: int, bot: Player, *, rough: bool) -> Playout:
     match, rng, moves = Match(setup, deal), random.Random(deal) if rough else None, 0
     steps: Steps = []
     sent: list[tuple[int, Message]] = []
