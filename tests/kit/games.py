@@ -57,7 +57,8 @@ GAMES = {}
 
 
 def variant(name, declared=(), **methods):
-    rules = type("Dice", (Dice,), methods)
+    rules = globals()[f"Dice {name}"] = type("Dice", (Dice,), methods)
+    rules.__module__, rules.__qualname__ = __name__, f"Dice {name}"  # so that it can be pickled
     members = {"name": name, "title": name, "begin": lambda self, _, chance: rules(chance)}
     GAMES[name] = f"{__name__}:{(attribute := 'game_' + name.replace('-', '_'))}"
     globals()[attribute] = type(attribute, (Game,), members | dict(declared))
@@ -112,6 +113,7 @@ variant(
     apply=lambda self, moves: None,
     substitute=lambda self, seat: (1, "1."),
 )
+variant("idle-twin", twin=lambda self, steps, seat, rng: (self, steps, seat))
 variant("third-seat", pending=lambda self: (2,))
 variant("flag", {"play_settings": (Setting("seed", int, 1, "a plant's"),)})
 variant("no-bots", {"bot_folder": Path("bots")})

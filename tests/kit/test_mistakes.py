@@ -43,6 +43,7 @@ RANDOM = ["random", "random"]
         ("drawing", "determinism", "Calling `substitute` changes the game"),
         ("set-order", "other processes", "'names' differs"),
         ("leak", "leaks", "'hint' differs in seat"),
+        ("idle-twin", "leaks", "`twin` changes nothing"),
         ("endless", "playouts", "had not ended"),
         ("third-seat", "playouts", "`pending` returned (2,)"),
         ("flag", "declarations", "would be --seed"),

@@ -1,6 +1,7 @@
 """A seat must be told the same in two games that differ only in what it must not know."""
 
 import copy
+import pickle
 import reprlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -41,12 +42,23 @@ def twins(game: Game, playouts: Sequence[Playout]) -> Iterator[tuple[Place, Plac
 
 
 def vet_leaks(game: Game, playouts: Sequence[Playout]) -> None:
+    has_differed = False
     for place, twin in twins(game, playouts):
+        has_differed = has_differed or _differ(place, twin)
         if where := difference(told(place, place.seat), told(twin, place.seat)):
             raise GameMistake(
                 f"A seat can tell a game from its `twin`: {where}. Either that gives away a "
                 "secret, or `twin` changed something that the seat may know."
             )
+    if not has_differed:
+        raise GameMistake("`twin` changes nothing, so it can find no leak. Mend it, or remove it.")
+
+
+def _differ(place: Place, twin: Place) -> bool:
+    try:
+        return pickle.dumps(place) != pickle.dumps(twin)
+    except (pickle.PicklingError, TypeError, AttributeError):  # a state need not allow it
+        return True
 
 
 def told(place: Place, called: int) -> Story:
