@@ -29,13 +29,14 @@ def connect(socket: "zmq.Socket[bytes]", endpoint: str) -> None:
         return
     import zmq
 
-    print(f"hushroom: connecting to {endpoint}", file=sys.stderr)
+    if sys.stderr.isatty():  # a script that reads it wants only bad news
+        print(f"hushroom: connecting to {endpoint}", file=sys.stderr)
     with socket.get_monitor_socket(zmq.EVENT_HANDSHAKE_SUCCEEDED) as handshakes:
         socket.connect(endpoint)
         if not handshakes.poll(_PATIENCE_MS):
             print(
-                "hushroom: nobody answers there. Start the referee first, and use the variables "
-                "that it prints, which are new each time. Still trying.",
+                f"hushroom: still connecting to {endpoint}, but nobody answers. Start the referee "
+                "first, and use the variables that it prints, which are new each time.",
                 file=sys.stderr,
             )
         socket.disable_monitor()

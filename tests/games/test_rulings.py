@@ -141,4 +141,5 @@ def test_escape_plans_every_kind_of_division():
         "independent-6": 3,
         "independent-9-with-random": 3,
         "together-2-each": 1,
+        "together-2-each-with-random": 1,
     }

@@ -105,9 +105,9 @@ def test_a_bot_launched_by_hand_says_that_nobody_answers(stored, tmp_path):
     variables = {"HUSHROOM_ENDPOINT": f"ipc://{tmp_path}/gone", "HUSHROOM_TOKEN": "t"}
     command, environment = [sys.executable, stored[1]], os.environ | variables
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as bot:
-        lines = [bot.stderr.readline() for _ in range(2)]
+        line = bot.stderr.readline()
         bot.kill()
-    assert f"connecting to ipc://{tmp_path}/gone" in lines[0] and "nobody answers" in lines[1]
+    assert f"connecting to ipc://{tmp_path}/gone" in line and "nobody answers" in line
 
 
 def test_an_index_in_place_of_a_card_gets_advice(tmp_path):

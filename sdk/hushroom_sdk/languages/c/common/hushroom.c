@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <zmq.h>
 
 typedef const msgpack_object *value;
@@ -183,12 +184,12 @@ static void *connect_and_greet(void *context) {
     pack_text(token);
     send_message(socket);
     if (!getenv("HUSHROOM_MEMORY_MB")) { /* it was launched by hand */
-        fprintf(stderr, "hushroom: connecting to %s\n", endpoint);
+        if (isatty(STDERR_FILENO)) fprintf(stderr, "hushroom: connecting to %s\n", endpoint);
         zmq_pollitem_t first_message = {socket, 0, ZMQ_POLLIN, 0};
         if (zmq_poll(&first_message, 1, 3000) == 0)
-            fputs("hushroom: nobody answers there yet. Unless the referee is waiting for other "
-                  "seats, start it, and use the variables that it prints, which are new each time. "
-                  "Still trying.\n", stderr);
+            fprintf(stderr, "hushroom: still connecting to %s, but nobody answers. Unless the "
+                    "referee is waiting for other seats, start it, and use the variables that it "
+                    "prints, which are new each time.\n", endpoint);
     }
     return socket;
 }

@@ -108,15 +108,16 @@ export class GuessMyHandBot extends Bot {
   }
 }
 
+const CONNECTING = `connecting to ${process.env.HUSHROOM_ENDPOINT}`;
 const NOBODY_ANSWERS =
-  "hushroom: nobody answers there yet. Unless the referee is waiting for other seats, start it, " +
-  "and use the variables that it prints, which are new each time. Still trying.";
+  `hushroom: still ${CONNECTING}, but nobody answers. Unless the referee is waiting for other ` +
+  "seats, start it, and use the variables that it prints, which are new each time.";
 
 export async function run(...botClasses) {
   const socket = await connect(botClasses[0].name);
   const session = new Session(botClasses);
   const byHand = !process.env.HUSHROOM_MEMORY_MB;
-  if (byHand) console.error(`hushroom: connecting to ${process.env.HUSHROOM_ENDPOINT}`);
+  if (byHand && process.stderr.isTTY) console.error(`hushroom: ${CONNECTING}`);
   const silence = byHand && setTimeout(() => console.error(NOBODY_ANSWERS), 3000);
   for await (const [frame] of socket) {
     if (silence) clearTimeout(silence);
