@@ -191,6 +191,10 @@ class Port:
         """Once nothing will listen here again."""
 
 
+def unix_socket(needed_by: str) -> socket.socket:
+    return socket.socket(socket.AF_UNIX)
+
+
 READABLE = select.POLLIN
 
 

@@ -10,6 +10,7 @@ import msvcrt
 import os
 import re
 import shutil
+import socket
 import stat
 import subprocess
 from collections.abc import Callable, Sequence
@@ -19,6 +20,7 @@ from typing import IO, Any, cast
 
 import psutil
 
+from hushroom.errors import HushroomError
 from hushroom.systems import loopback
 from hushroom.systems.job_object import JobObject
 from hushroom.systems.shells import Cmd, PowerShell, Shell, WindowsShell
@@ -139,6 +141,10 @@ def stack_problem() -> str | None:
 
 Port = loopback.Port
 READABLE = 1
+
+
+def unix_socket(needed_by: str) -> socket.socket:
+    raise HushroomError(f"{needed_by} needs Unix sockets. Run Hushroom in WSL for this.")
 
 
 def new_poll() -> tuple[Any, int]:

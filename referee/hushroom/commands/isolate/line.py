@@ -23,6 +23,7 @@ from hushroom.isolation.workspace import SandboxMode
 from hushroom.match.conditions import Conditions
 from hushroom.running.observer import Observer
 from hushroom.running.pool import LocalPool
+from hushroom.systems import system
 from hushroom.text import printable, sentence
 
 _PATIENCE_SECONDS = 60
@@ -51,10 +52,10 @@ class Line:
         self._unwanted: deque[int] = deque()
         self._socket: socket.socket | None = None
         self._stack = stack = ExitStack()
+        self._listener = stack.enter_context(system.unix_socket("hushroom.isolate"))
         atexit.register(self._end)
         self.workspace = stack.enter_context(open_workspace_for(mode, _Notes(), [private]))
         address = Path(tempfile.mkdtemp(dir=self.workspace.root), "host")
-        self._listener = stack.enter_context(socket.socket(socket.AF_UNIX))
         self._listener.bind(str(address))
         self._listener.listen(1)
         self._listener.settimeout(_PATIENCE_SECONDS)
