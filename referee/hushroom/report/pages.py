@@ -30,6 +30,7 @@ TABLE_ASSETS: Assets = PAGE_ASSETS | {
 }
 CHART_ASSETS: Assets = TABLE_ASSETS | {
     "plotly.min.js": _PLOTLY,
+    "labels.js": _STATIC / "labels.js",
     "drawings.js": _STATIC / "drawings.js",
     "charts.js": _STATIC / "charts.js",
 }
