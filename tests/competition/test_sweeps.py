@@ -14,6 +14,7 @@ import pytest
 from hushroom import InputError, compare, compete, play, tune
 from hushroom.commands.compete.competition import read_competition
 from hushroom.commands.compete.planner import Planner
+from hushroom.commands.course import Course
 from hushroom.games import Entrant, File, Setting
 from hushroom.games.registry import find_game
 from hushroom.results.export import write_standings
@@ -87,6 +88,13 @@ def test_a_division_that_a_setting_does_not_touch_is_played_once():
         *(f"coordinated-{n}-max_turns-{t}-rooms-{n}" for n in (3, 5) for t in (50, 60)),
         *(f"independent-6-max_turns-{t}" for t in (50, 60)),
     ]
+
+
+def test_a_student_is_tried_at_both_ends_of_the_courses_sweep():
+    file = write(Path("c.toml"), "game = 'trawl'\nsweep = { days = [2, 3, 4], net = [1, 5] }")
+    course = Course(None, [], {"competition": file})
+    tried = [(lineup.options["days"], lineup.options["net"]) for _, lineup in course.lineups()]
+    assert tried == [(2, 1), (4, 5)] and course.flags(4)["days"] == 2
 
 
 def test_a_game_keeps_a_setting_that_it_calls_tables(monkeypatch):

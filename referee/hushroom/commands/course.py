@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,7 +50,7 @@ class Course:
         options = (fitting or [lineup for _, lineup in self.lineups()] or [Lineup((), ())])[
             0
         ].options
-        shared = self._competition.of_game.keys() if self._competition else ()
+        shared = self._competition.fixed.keys() if self._competition else ()
         known = {each.name for each in self.game.play_settings}
         settings = {name: value for name, value in options.items() if name in known & {*shared}}
         if SIZES in known and fitting:
@@ -59,12 +59,21 @@ class Course:
         return settings | {**self.limits}
 
     def lineups(self, entrant: Entrant | None = None) -> list[tuple[Division, Lineup]]:
-        """One of each division whose size does not depend on the class."""
+        """One of each division whose size does not depend on the class.
+
+        Of a sweep, it takes every setting's first value, and then every setting's last.
+        """
         if not self._competition:
             return []
+        from hushroom.commands.compete.planner import Planner
+
         only, count = entrant.only if entrant else {}, max(2, len(set(self.game.sides)))
         copies = [Entrant(f"bot-{number}", only) for number in range(count)]
-        divisions = self.game.divisions(copies, self._competition.of_game)
+        sweep = self._competition.sweep
+        ends = ({name: [values[end]] for name, values in sweep.items()} for end in (0, -1))
+        planners = (Planner(replace(self._competition, sweep=each)) for each in ends)
+        planned = {d.name: d for p in planners for d in p.divisions(copies, (), outline=True)}
+        divisions = planned.values()
         return [
             (each, each.lineups[0]) for each in divisions if each.lineups and not each.whole_field
         ]

@@ -156,7 +156,8 @@ class Planner:
         self._sampled.add(name)
         chosen = []
         for hosts in [(), *((team,) for team in teams if team in yardsticks)]:
-            allowed = None if among is None else with_only(hosts, among)
+            if (allowed := None if among is None else with_only(hosts, among)) == {}:
+                continue
             kept = [s for s in with_only(hosts, self._drawn[name]) if among is None or s in among]
             wanted = max(1, count * size // len(ranked)) if hosts else count
             chance, others = Chance(self.seed, "tables", name, *hosts), size - len(hosts)
