@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from hushroom.commands.compete.command import compete
     from hushroom.commands.environment.command import environment
     from hushroom.commands.isolate.command import isolate
+    from hushroom.commands.isolate.game import simulator
     from hushroom.commands.isolate.values import carry
     from hushroom.commands.play import play
     from hushroom.commands.standings import open_results
@@ -28,6 +29,7 @@ __all__ = [
     "isolate",
     "open_results",
     "play",
+    "simulator",
     "tune",
 ]
 
@@ -41,6 +43,7 @@ _HOMES = {
     "isolate": "isolate.command",
     "open_results": "standings",
     "play": "play",
+    "simulator": "isolate.game",
     "tune": "tune.command",
 }
 

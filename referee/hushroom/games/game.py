@@ -57,6 +57,8 @@ class Game(ABC):
     remedies: ClassVar[Mapping[str, str]] = {}
     """Advice that `check` gives, by a regular expression for the text of an illegal move."""
     course: ClassVar[CourseInterface | None] = None
+    _most_replays: ClassVar[int | None] = None
+    """In a report, if they cost more to make than their moves suggest."""
 
     @abstractmethod
     def begin(self, lineup: Lineup, chance: Chance) -> State:

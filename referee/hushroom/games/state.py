@@ -28,6 +28,8 @@ class State(ABC):
     """A seat is lost at this many faults in one game."""
     _grants_substitutes = True
     """Whether a bot may ask for one. If not, asking is giving up its move, as it always was."""
+    _may_not_repeat = False
+    """A simulator makes no such promise, so its replays are checked against their scores."""
 
     @abstractmethod
     def pending(self) -> Sequence[int]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from hushroom.errors import InputError
 from hushroom.match.match import Match, Setup, Step, play
 from hushroom.match.record import GameRecord
 from hushroom.match.seat import Answer, Seat, Wrapper
@@ -14,6 +15,15 @@ from hushroom_protocol.messages import Substitute
 
 class DoesNotFit(ValueError):
     """The record's steps are not those that the game asks for."""
+
+
+class NotRepeatable(InputError):
+    def __str__(self) -> str:
+        return (
+            "The simulator plays a stored game differently now, so `replay`, `debug` and `audit` "
+            "cannot use it. Its scores stand. Either its code has changed, or it depends on more "
+            "than its seed, its settings and its players' answers, such as on the time."
+        )
 
 
 def as_sent(move: Any) -> Any:
@@ -62,7 +72,7 @@ class Replay:
     def __init__(self, recording: Recording) -> None:
         setup, record, unclocked = recording
         self.match = Match(setup, record.deal, record.benched, vetted=False)
-        self.state = self.match.state
+        self.state, self._scores = self.match.state, record.scores
         answers = _Answers(self.match, record)
         self.seats: dict[int, Seat] = {
             seat: _RecordedSeat(answers, seat, record.first_ids[seat], seat not in unclocked)
@@ -71,7 +81,16 @@ class Replay:
 
     def steps(self) -> Iterator[Step]:
         """`state` is as each step found it, and is the finished game afterwards."""
-        return play(self.match, self.seats)
+        steps = play(self.match, self.seats)
+        return self._checked(steps) if self.state._may_not_repeat else steps
+
+    def _checked(self, steps: Iterator[Step]) -> Iterator[Step]:
+        try:
+            yield from steps
+        except DoesNotFit:
+            raise NotRepeatable from None
+        if [*self.state.outcome().scores] != [*self._scores]:
+            raise NotRepeatable
 
 
 class _Answers:

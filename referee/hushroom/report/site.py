@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 from hushroom.games.presentation import THIN_BELOW
+from hushroom.match.replay import NotRepeatable
 from hushroom.report import conduct, pages, provenance, sample, term
 from hushroom.report.facts import Facts
 from hushroom.report.names import Names
@@ -84,10 +85,14 @@ class Site:
     def _add_replays(self) -> None:
         results, room = self._facts.results, _MOST_REPLAY_BYTES
         with_faults = [found[0].game for found in self._complaints.values()]
-        for number in sample.affordable(self._facts, self._picks, with_faults):
+        wanted = sample.affordable(self._facts, self._picks, with_faults)
+        for number in islice(wanted, results.game._most_replays):
             game = self._facts.names.game(results.stored_game(number))
             most_steps = sample.most_steps(len(game.lineup.sides))
-            page = viewer_page(results, game, most_steps, root="../", **self.context)
+            try:
+                page = viewer_page(results, game, most_steps, root="../", **self.context)
+            except NotRepeatable:
+                return
             if len(page) <= room:
                 room -= len(page)
                 self.files[f"games/{number}.html"] = page

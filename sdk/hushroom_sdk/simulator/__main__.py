@@ -43,7 +43,8 @@ def main(file: str, class_pattern: str, own: str, *import_folders: str) -> None:
 
 def _reply(request: Message, pieces: SeatPieces) -> Message:
     """In a match, whose messages must suit JSON, bytes travel as text."""
-    data = request["data"]
+    if (data := request.get("data")) is None:  # it is only being booked for the engine's failure
+        return messages.move(request["id"], True)
     in_match = type(data) is str
     try:
         reply = pieces.take(b64decode(data) if in_match else data)

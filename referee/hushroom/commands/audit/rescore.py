@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hushroom.errors import InputError
 from hushroom.match.match import judge
 from hushroom.match.record import measures_of, side_scores
-from hushroom.match.replay import DoesNotFit, Replay, as_sent
+from hushroom.match.replay import DoesNotFit, NotRepeatable, Replay, as_sent
 from hushroom.results.queries import team_scores
 from hushroom.results.reader import Results, StoredGame, open_results
 from hushroom.running.jobs import Worker
@@ -42,6 +42,8 @@ def _rescore(results: Results, game_id: int) -> Luck | Mismatch:
         return _check_game(results, results.stored_game(game_id))
     except DoesNotFit as difference:
         return Mismatch(game_id, str(difference))
+    except NotRepeatable as error:
+        return Mismatch(game_id, str(error))
     except InputError:
         return Mismatch(game_id, "its moves are missing")
     except _DAMAGE:

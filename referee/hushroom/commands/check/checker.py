@@ -18,7 +18,7 @@ from hushroom.isolation.capacity import workers_that_fit
 from hushroom.isolation.launch import Program
 from hushroom.isolation.workspace import Workspace
 from hushroom.match.match import Setup
-from hushroom.match.replay import Recording
+from hushroom.match.replay import NotRepeatable, Recording
 from hushroom.match.seat import Failure
 from hushroom.running.jobs import Launch
 from hushroom.running.observer import Observer
@@ -121,7 +121,10 @@ class _Checker:
             if not (case.costly and report.findings):
                 self._play(case, result)
         if not report.findings:
-            self._rerun_games()
+            try:
+                self._rerun_games()
+            except NotRepeatable as error:
+                self.observer.note(f"Its games were not played over again. {error}")
             if self.left_behind:
                 message = "It names files that lie beside it, though it played without them."
                 self._warn("files", message, advice.hand_in_a_folder(self.left_behind))

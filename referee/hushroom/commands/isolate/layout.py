@@ -50,6 +50,10 @@ class Layout:
             add_own_file(files, inside.as_posix(), path)
         return files
 
+    def modules(self) -> list[bytes]:
+        """The source of the simulator itself."""
+        return [path.read_bytes() for path in self._simulators_files("", False) if is_module(path)]
+
     def _simulators_files(self, team: str, is_one_file: bool) -> Iterator[Path]:
         """With the folders that are named for the team, such as data/player3."""
         entries = self.teams.iterdir() if self.teams != self.root else ()
