@@ -1,4 +1,4 @@
-"""Fuzz all that reads a bot's bytes: the codec, ZeroMQ's framing, a seat, and every game's check.
+"""Fuzz all that reads a bot's bytes: the codec, framing, a seat, games' checks, players' replies.
 
     python -m tests.fuzz --seconds 600
     python -m tests.fuzz --target codec --case 1234     # one case again

@@ -35,6 +35,7 @@ from hushroom_protocol import (
     read_bot_message,
 )
 from tests.fuzzing import inputs
+from tests.fuzzing.replies import reply
 
 _LONGEST_REASON = 600
 _MOST_STEPS = 80
@@ -195,4 +196,4 @@ def _check_reason(text: str) -> None:
     assert 0 < len(text) <= _LONGEST_REASON and text.encode(), text[:1000]
 
 
-TARGETS = {target.__name__: target for target in (codec, stream, seat, rules)}
+TARGETS = {target.__name__: target for target in (codec, stream, seat, rules, reply)}

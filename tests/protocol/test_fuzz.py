@@ -7,7 +7,7 @@ import pytest
 from tests import fuzz
 from tests.fuzzing.targets import TARGETS
 
-CASES = {"codec": 1500, "stream": 300, "seat": 150, "rules": 40}
+CASES = {"codec": 1500, "stream": 300, "seat": 150, "rules": 40, "reply": 500}
 
 
 @pytest.mark.parametrize("name", TARGETS)

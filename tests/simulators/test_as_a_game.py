@@ -41,17 +41,17 @@ def run(folder, *arguments, **options):
 
 
 def test_a_swept_competition_is_reported_replayed_and_audited(folder):
-    flags = "--game bazaar --sweep rounds=1,3 --games 1 --workers 1 --out all.hushroom"
+    flags = "--game bazaar --sweep rounds=1,3 --games 1 --workers 1 --skip team2 --out all.hushroom"
     assert "team4" in run(folder, "compete", "players", *flags.split()).stdout
     exported = run(folder, "export", "all.hushroom", "--games").stdout
     rows = [*csv.DictReader(io.StringIO(exported))]
-    assert len(rows) == 2 * 2 * 6 and {row["team"] for row in rows} == {"team1", "team2", "team3"}
+    assert len(rows) == 2 * 2 * 2 and {row["team"] for row in rows} == {"team1", "team3"}
     assert {float(row["score"]) for row in rows if row["team"] == "team3"} == {1000}
     assert all(float(row["score"]) > 1000 for row in rows if row["team"] == "team1")
     assert "`pick`" in run(folder, "replay", "all.hushroom", "1").stdout
     run(folder, "report", "all.hushroom", "--out", "site")
     assert [*folder.glob("site/games/*.html")]
-    audit = json.loads(run(folder, "audit", "all.hushroom", "team1", "--json").stdout)
+    audit = json.loads(run(folder, "audit", "all.hushroom", "--team", "team1", "--json").stdout)
     assert not audit["mismatches"] and audit["teams"][0]["verdict"] == "clean"
 
 

@@ -10,6 +10,8 @@ from tests.support import is_alive, require_sandbox, wait_until, write
 
 TOOL = """
     LEVEL = 3
+    def spy(self):
+        import players.team2
     def run(self, code, *given):
         return eval(code, globals() | {"self": self, "given": given})
     def change(self, code, *given):
@@ -162,6 +164,7 @@ def test_planted_teams_harm_nobody_and_gain_nothing(folder):
         assert kind != "exception" or 'player.py", line' in error.traceback
     assert "SyntaxError" in error_of(hushroom.isolate("players/broken4.py:Broken")).traceback
 
+    assert "No module" in str(error_of(honest.run, "self.spy()"))
     partner = tool(**limits)
     partner.change("random.random = lambda: 1; sys.modules[__name__].POOL = 1; open('n', 'w')")
     assert honest.run("random.random() < 1 and 'POOL' not in globals()") and random.random() < 1
@@ -169,6 +172,7 @@ def test_planted_teams_harm_nobody_and_gain_nothing(folder):
     assert [name for name in seen if not name.startswith("market/")] == [
         "data/tool/own.txt", "main.py", "players/player.py", "players/tool/player.py"
     ], seen
+    assert honest.run("__import__('market.engine').engine.run.__name__") == "run"
     assert not honest.run(f"os.path.exists({os.path.abspath('players/team1')!r})")
     """
     host(folder, PRELUDE + script)

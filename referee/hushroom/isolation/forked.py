@@ -30,13 +30,14 @@ _WORKSPACE = TEMPLATE.with_name("workspace")
 _BRIDGES = tuple(f"hushroom_sdk.bridge.{name}" for name in ("stdio", "tcp", "handover"))
 _MODULES = ("zmq", "hushroom_sdk", *_BRIDGES, "dataclasses", "heapq")
 _WITH_NUMPY = ("numpy", "numpy.random")
+_FOR_SIMULATORS = {"hushroom_sdk.simulator": ("hushroom_sdk.simulator.seat",)}
 _RUN_AT_START = {"sitecustomize", "usercustomize"}
 _HARMLESS_OPTIONS = ("-P", "-u", "-B")
 _MOST_SERVERS = 12
 _NOTHING = Program("", ("python", "-m", "hushroom_sdk.fork_server.program"), Path())
 
-_Kind = tuple[tuple[Path, ...], bool]
-"""What its seats may read, and whether it has loaded numpy."""
+_Kind = tuple[tuple[Path, ...], tuple[str, ...]]
+"""What its seats may read, and which more modules it has loaded."""
 
 
 def is_wanted() -> bool:
@@ -70,7 +71,7 @@ class Forked(Sandboxed):
 
     def problem(self) -> str | None:
         """Why no seat can be forked here. It is found by trying."""
-        if server := self._server(((), False)):
+        if server := self._server(((), ())):
             server.close()
         return next(iter(self._problems), None)
 
@@ -89,7 +90,8 @@ class Forked(Sandboxed):
         folders = [program.folder, *program.python_path]
         folders += [] if program.command[target - 1] == "-m" else [script.parent]
         own = {name for folder in folders for name in _modules_in(folder)}
-        kind = program.reads, program.uses_numpy and "numpy" not in own
+        more = _WITH_NUMPY * (program.uses_numpy and "numpy" not in own)
+        kind = program.reads, more + _FOR_SIMULATORS.get(program.command[target], ())
         server = None if own & _RUN_AT_START else self._server(kind)
         return kind if server and not own & (server.modules - {"__main__"}) else None
 
@@ -103,7 +105,7 @@ class Forked(Sandboxed):
                 self._problems.append(str(error) or "the fork server ended")
         return self._servers.get(kind)
 
-    def _start_server(self, reads: tuple[Path, ...], with_numpy: bool) -> ForkServer:
+    def _start_server(self, reads: tuple[Path, ...], more: tuple[str, ...]) -> ForkServer:
         nothing = replace(_NOTHING, folder=self.shims, reads=reads)
         # A fork can mount only what the server has, and only where something already is.
         places = {SOCKET: self.root / "hosts", _WORKSPACE: self.root}
@@ -117,7 +119,7 @@ class Forked(Sandboxed):
         server = ForkServer(
             partial(sandbox.confine, confinement=confinement),
             environment_of(nothing),
-            _MODULES + _WITH_NUMPY * with_numpy,
+            _MODULES + more,
         )
         try:
             _expect_success(

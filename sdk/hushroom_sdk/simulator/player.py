@@ -37,7 +37,8 @@ def find_class(module: ModuleType, pattern: str, own: str) -> Any:
 
 class Player:
     def __init__(self, target: Any, root: str) -> None:
-        self._target, self._values = target, SeatValues(root)
+        self._target = self._origin = target
+        self._values = SeatValues(root)
         self._given: list[Any] = []
 
     def answer(self, request: bytes) -> bytes:
@@ -82,7 +83,7 @@ class Player:
 
     def _description(self) -> list[Any]:
         """Its name, its bases, and the parameters of its methods."""
-        target, methods = self._target, {}
+        target, methods = self._origin, {}
         is_class = isinstance(target, type)
         for name in dir(target):
             function = inspect.getattr_static(target, name, None)

@@ -1,6 +1,7 @@
 """Calls to one seat, whatever carries them: arguments out, and a checked value back."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, Protocol
 
@@ -86,6 +87,9 @@ class Caller:
         return PlayerError(self.channel.team, "protocol", one_line(f"{reason}."))
 
     def _labels(self, action: str, name: str, count: int) -> list[str]:
+        if not self.methods:
+            with suppress(PlayerError):
+                self.describe()
         known = [name] if action == "set" else [*map(one_line, self.methods.get(name, ()))]
         return [*known, *(f"argument {n + 1}" for n in range(len(known), count))][:count]
 

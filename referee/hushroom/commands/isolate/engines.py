@@ -6,6 +6,7 @@ replayed beside another, or left unfinished, disturbs nothing.
 
 import atexit
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -13,8 +14,6 @@ import threading
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
-
-from hushroom.isolation.launch import kill_all
 
 _REPEATABLE = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _servers: dict[tuple[int, str], "_Server"] = {}
@@ -26,9 +25,9 @@ class Engine:
 
     def __init__(self, line: socket.socket) -> None:
         self._line: Connection[Any, Any] = Connection(line.detach())
-        self._pids: list[int] = []
+        self._pid = 0
         with suppress(EOFError):
-            self._pids = [self._line.recv()]
+            self._pid = self._line.recv()
 
     def exchange(self, message: object, seconds: float) -> Any:
         """None if it has died or hung."""
@@ -36,7 +35,8 @@ class Engine:
             self._line.send(message)
             if self._line.poll(seconds):
                 return self._line.recv()
-            kill_all(self._pids)
+            if self._pid:
+                os.kill(self._pid, signal.SIGKILL)
         return None
 
     def close(self) -> None:

@@ -89,7 +89,7 @@ class _Keeper:
             for order, number, ask, data in self._orders():
                 busy = number
                 if order == "ask":
-                    failure, data = self._ask(self._places[number], ask, data)
+                    failure, data = self._ask(number, data)
                 elif order == "open":
                     failure, data = self._open(number, ask, *pickle.loads(data))
                 else:
@@ -136,15 +136,14 @@ class _Keeper:
         seat.tell(messages.start("simulator", seed, place.allowance.move_ms, {}))
         return None, ""
 
-    def _ask(self, place: _Place, ask: str, data: bytes) -> tuple[Any, Any]:
+    def _ask(self, number: int, data: bytes) -> tuple[Any, Any]:
+        place = self._places[number]
         seat, time_ms = place.seat, place.allowance.next_ms
         assert seat is not None
         seat.ask(messages.act(seat.next_id, 0, time_ms, {"data": data}), time_ms)
         reply, time_us, dead = seat.answer()
-        if ask != "describe":  # the first move's extra time is for the constructor
-            place.allowance.spend(time_us)
+        place.allowance.spend(time_us)
         if not isinstance(reply, Move):
-            number = next(n for n, each in self._places.items() if each is place)
             return self._ended(number, reply) if dead else (reply, None)
         if type(reply.move) is bytes:
             return None, reply.move

@@ -114,6 +114,8 @@ def layout_around(
     path: Path, shared: Sequence[str | os.PathLike[str]], root: Path | None
 ) -> Layout:
     """`path` is a team's file, a pattern for every team's, or the folder of teams."""
+    if os.name != "posix":
+        raise InputError("Isolating players needs Linux or macOS. On Windows, use WSL.")
     folders = [path, *path.parents] if path.is_dir() else [*path.parents]
     homes = [root] if root else [Path.cwd(), *import_folders()]
     above = [each for each in folders if each in homes and each.name not in _CLASS_FOLDERS]

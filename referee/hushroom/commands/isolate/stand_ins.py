@@ -26,7 +26,7 @@ class _Remote:
 
     def __init__(self, caller: Caller) -> None:
         self.caller, self.facts = caller, dict[str, Any]()
-        self.name, self.bases = caller.describe()
+        self.name, self.bases = caller.channel.team, list[type]()
         weakref.finalize(self, caller.channel.close).atexit = False
 
     def get(self, name: str) -> Any:
@@ -94,6 +94,7 @@ class StandIn:
         remote = _Remote(origin.open(origin.name))
         try:
             _, facts = remote.caller.ask("make", "__init__", arguments, keywords)
+            remote.name, remote.bases = remote.caller.describe()
         except BaseException:
             remote.caller.channel.close()
             raise

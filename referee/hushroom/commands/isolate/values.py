@@ -69,7 +69,8 @@ class HostValues(Carrier):
 
     def keep_player(self, stand_in: object) -> None:
         """Weakly, since its seat is to end as soon as the engine lets go of it."""
-        self.player, self.numbers[id(stand_in)] = weakref.ref(stand_in), 0
+        numbers, address = self.numbers, id(stand_in)
+        self.player, numbers[address] = weakref.ref(stand_in, lambda _: numbers.pop(address)), 0
 
     def read(self, reply: bytes, *, with_changes: bool = False) -> tuple[str, Any]:
         """What the seat found, and its value. Raises only Uncarried, and then changes nothing."""
