@@ -25,7 +25,7 @@ def serve(control: socket.socket) -> socket.socket:
     while descriptors := socket.recv_fds(control, 1, 1)[1]:
         try:
             confine.call(confine.libc.unshare, confine.NEW_PIDS)
-            if os.fork() == 0:
+            if _fork() == 0:
                 control.detach()
                 return socket.socket(fileno=descriptors[0])
         except OSError as error:
@@ -67,6 +67,14 @@ def become_a_seat(referee: socket.socket) -> dict[str, Any]:
         # Until the referee kills it, it keeps its process id and the scratch space to be measured.
         while True:
             signal.pause()
+
+
+def _fork() -> int:
+    """Without Python's handlers, which the bot's own fork runs, and which copy many pages."""
+    pid: int = confine.libc.fork()
+    if pid < 0:
+        raise OSError(ctypes.get_errno(), f"fork: {os.strerror(ctypes.get_errno())}")
+    return pid
 
 
 def _keep_only(referee: int, output: int) -> None:

@@ -31,7 +31,7 @@ def run(
         _copy(template, folder)
         os.environ.update(variables)
         if "numpy.random" in sys.modules:  # `random` reseeds itself in a fork
-            sys.modules["numpy.random"].seed()
+            sys.modules["numpy.random"].seed(int.from_bytes(os.urandom(4)))
         sys.path[:1] = libraries
         sys.path_importer_cache.pop(folder, None)
         sys.orig_argv, sys.argv = command, command[target:]
