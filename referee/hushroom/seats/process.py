@@ -122,8 +122,10 @@ class ProcessSeat(WiredSeat):
         super()._greeted()
 
     def _moved(self, move: Move) -> None:
-        worth_a_survey = self._looked or self._tree.forks or move.move is None
-        if worth_a_survey and (excess := self._limits.excess(self._tree.survey())):
+        gave_up = move.move is None
+        survey = self._tree.survey() if self._looked or self._tree.forks or gave_up else None
+        is_due = survey and (gave_up or table_time() >= self._limits_due)
+        if is_due and (excess := self._excess(survey, table_time())):
             self._die(Failure("limit", excess))
         else:
             super()._moved(move)
