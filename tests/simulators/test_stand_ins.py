@@ -56,6 +56,7 @@ def test_values_keep_their_types_and_objects_their_identity(folder):
 
     hushroom.carry(slice, lambda s: (s.start, s.stop), lambda parts: slice(*parts))
     player = tool()
+    assert player.run("slice(3, 4)") == slice(3, 4)
     square = shapely.box(0, 0, 3, 3) - shapely.box(1, 1, 2, 2)
     values = [
         *(None, True, -(2**70), -0.0, "\\ud800", b"x", 1j, range(3), (1, [2, {3}]), frozenset("a")),
@@ -209,3 +210,23 @@ def test_an_alarm_or_ctrl_c_leaves_no_seat_behind(folder):
     pids = json.loads(host(folder, PRELUDE + script, status=-2).stdout)
     assert len(pids) >= 3
     wait_until(lambda: not any(is_alive(p) for p in psutil.process_iter() if p.pid in pids), 10)
+
+
+def test_teams_may_lie_loose_and_a_pool_of_processes_may_play_them(tmp_path):
+    write(tmp_path / "cards.py", "class Card: pass")
+    write(tmp_path / "bob.py", "")
+    alice = "import cards, os\nclass Alice:\n def look(self): return cards.Card(), os.listdir()"
+    write(tmp_path / "alice.py", alice)
+    script = """
+    import multiprocessing, cards
+    def look(cls):
+        card, files = cls().look()
+        return type(card) is cards.Card, sorted(name for name in files if name.endswith(".py"))
+    hushroom.isolate("alice.py")
+    from alice import Alice
+    here = look(Alice)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply(look, [Alice]) == here == (True, ["alice.py", "cards.py", "main.py"])
+    assert look(Alice) == here
+    """
+    host(tmp_path, script)

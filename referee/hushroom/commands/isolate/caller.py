@@ -60,8 +60,8 @@ class Caller:
     ) -> tuple[str, Any]:
         values, with_changes = self.values, name in self._changes and action in ("call", "make")
         nodes, names = [], [*keywords] if keywords else []
-        values.begin()
         try:
+            values.begin()
             for value in (*arguments, *keywords.values()) if keywords else arguments:
                 nodes.append(values.write(value))
             request = values.pack([action, name, nodes, names, values.definitions, with_changes])
@@ -87,7 +87,7 @@ class Caller:
         return PlayerError(self.channel.team, "protocol", one_line(f"{reason}."))
 
     def _labels(self, action: str, name: str, count: int) -> list[str]:
-        if not self.methods:
+        if not self.methods and action != "describe":
             with suppress(PlayerError):
                 self.describe()
         known = [name] if action == "set" else [*map(one_line, self.methods.get(name, ()))]

@@ -65,12 +65,21 @@ class HostValues(Carrier):
         """What the seat has yet to be told, of hooks and of classes that it cannot import."""
         self.player: Callable[[], Any] = lambda: None
         self._layout, self._latest = layout, 0
+        self._hooked: set[type] = set()
         self._named: dict[str, Kind] = {}
 
     def keep_player(self, stand_in: object) -> None:
         """Weakly, since its seat is to end as soon as the engine lets go of it."""
         numbers, address = self.numbers, id(stand_in)
         self.player, numbers[address] = weakref.ref(stand_in, lambda _: numbers.pop(address)), 0
+
+    def begin(self) -> None:
+        """A player may be the first to send a type that has a hook."""
+        super().begin()
+        if len(self._hooked) != len(_hooks):
+            for cls in [cls for cls in _hooks if cls not in self._hooked]:
+                self._kinds[cls] = self._find_kind(cls)
+                self._hooked.add(cls)
 
     def read(self, reply: bytes, *, with_changes: bool = False) -> tuple[str, Any]:
         """What the seat found, and its value. Raises only Uncarried, and then changes nothing."""
