@@ -74,6 +74,7 @@ def test_a_relay_never_blocks_and_loses_no_last_words():
 def test_printed_commands_suit_the_shell(shell, path, setting):
     assert (shell.quote("./Al's $bot"), shell.quote("./plain")) == (path, "./plain")
     assert shell.setting({"A": "x&y", "B": "2"}) == setting
+    assert shell.join(["./Al's $bot", "-m"]) == "& " * isinstance(shell, PowerShell) + f"{path} -m"
 
 
 def test_only_these_files_ask_whether_this_is_windows():

@@ -1,6 +1,5 @@
 """hushroom new-game and check-game"""
 
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +12,7 @@ from hushroom.commands.new_game import write_game
 from hushroom.commands.result import show
 from hushroom.commands.settings import Flags
 from hushroom.commands.terminal import print_json, say
+from hushroom.systems import system
 
 
 def new_game(
@@ -25,7 +25,7 @@ def new_game(
     install = [sys.executable, "-m", "pip", "install", "-e", str(folder.absolute())]
     say(
         f"Wrote the game {name}. Its rules are in {rules}. Install it beside Hushroom, and try it:"
-        f"\n\n  {shlex.join(install)}"
+        f"\n\n  {system.shell().join(install)}"
         f"\n  hushroom check-game {name}"
         f"\n  hushroom watch {name} example random",
         stderr=as_json,

@@ -1,6 +1,7 @@
 """The Python that bots run on: the referee's own, with the SDK and the libraries promised."""
 
 import compileall
+import os
 import re
 import shlex
 import sys
@@ -68,5 +69,5 @@ def write_shims(folder: Path) -> None:
         )
     folder.mkdir()
     for name, command in shims.items():
-        (folder / name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+        (folder / name).write_bytes(os.fsencode(f'#!/bin/sh\nexec {command} "$@"\n'))
         (folder / name).chmod(0o755)

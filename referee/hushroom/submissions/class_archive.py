@@ -1,6 +1,7 @@
 """A whole class in one archive, as a course system's download is."""
 
 import errno
+import os
 import tempfile
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -15,7 +16,7 @@ from hushroom.systems import system
 
 MAX_MEGABYTES = 4000
 _PIECE = 2**20
-_NAME_ERRORS = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EILSEQ)
+_NAME_ERRORS = (*system.PATH_TOO_LONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EILSEQ)
 
 
 class Unpacked(NamedTuple):
@@ -62,7 +63,7 @@ def _write(folder: Path, name: str, source: IO[bytes], size: int) -> bool:
     except Unusable:
         return False
     except OSError as error:
-        if error.errno not in _NAME_ERRORS:
+        if error.errno not in _NAME_ERRORS and not os.path.isdir(path):
             raise
         return False
     return True

@@ -4,7 +4,6 @@ A submission fills most of the memory that the referee may take, so no step copi
 """
 
 import codecs
-import errno
 import json
 import os
 import subprocess
@@ -113,7 +112,7 @@ def write_files(files: Files, folder: Path) -> None:
         except OSError as error:
             if os.path.isdir(path) or any(map(os.path.isfile, path.parents)):
                 raise Unusable(f"It holds {name} both as a file and as a folder.") from None
-            if error.errno != errno.ENAMETOOLONG:
+            if error.errno not in system.PATH_TOO_LONG:
                 raise
             raise Unusable(f"The name {name[:40]}... is too long. Rename that file.") from None
         path.chmod(0o755)

@@ -31,6 +31,7 @@ MOST_WORKERS = sys.maxsize
 OUT_OF_TIME = (-signal.SIGXCPU,)
 """How a process ends that passes the time of `limit_self`."""
 READER_LEFT = (errno.EPIPE,)
+PATH_TOO_LONG = (errno.ENAMETOOLONG,)
 OUTPUT_ENCODING: str | None = None
 """For a file or a pipe. None is the locale's."""
 STACK_BYTES = 8 * 2**20

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 _PLAIN_ON_WINDOWS = re.compile(r"[\w./\\:+-]+")
 
@@ -12,6 +12,9 @@ class Shell:
 
     def quote(self, word: str) -> str:
         return shlex.quote(word)
+
+    def join(self, words: Iterable[str]) -> str:
+        return " ".join(map(self.quote, words))
 
     def setting(self, variables: Mapping[str, str]) -> str:
         """What to put before a command, so that it gets these variables."""
@@ -35,6 +38,10 @@ class PowerShell(WindowsShell):
 
     def setting(self, variables: Mapping[str, str]) -> str:
         return " ".join(f"$env:{name}={self._literal(value)};" for name, value in variables.items())
+
+    def join(self, words: Iterable[str]) -> str:
+        line = super().join(words)
+        return f"& {line}" if line.startswith("'") else line  # or it would be only a string
 
     def _literal(self, text: str) -> str:
         doubled = re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", text)  # it takes curly quotes too

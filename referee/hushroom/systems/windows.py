@@ -31,6 +31,7 @@ DESCRIPTOR_REMEDY = "Run Hushroom in WSL"
 MOST_WORKERS = 60  # the runner can wait for 63 things at once
 OUT_OF_TIME = (1816, 0xC0000044)  # ERROR_NOT_ENOUGH_QUOTA and STATUS_QUOTA_EXCEEDED
 READER_LEFT = (errno.EPIPE, errno.EINVAL)
+PATH_TOO_LONG = (errno.ENOENT, errno.EINVAL)
 OUTPUT_ENCODING: str | None = "utf-8"  # the locale's cannot hold every team's name
 _MOST_SOCKETS = 512  # in one call of Python's select()
 _SHELLS = {
