@@ -243,6 +243,13 @@ def test_the_python_api_and_a_bot_launched_by_hand(tmp_path):
     assert not game["faults"]
 
 
+def test_printed_commands_suit_the_shell_that_asked(tmp_path):
+    new = "-m hushroom new Al's --game escape"
+    in_cmd = f"import os, sys; os.system(sys.executable + ' ' + {new!r})"
+    assert 'check "./Al\'s" ' in windows("--python", "-c", in_cmd, cwd=tmp_path).stdout
+    assert "check './Jo''s' " in windows("new", "Jo's", "--game", "escape", cwd=tmp_path).stdout
+
+
 def test_what_cannot_work_names_wsl(tmp_path):
     for language in ("java", "shell"):
         hushroom("new", language, "--game", "escape", "--lang", language, cwd=tmp_path)
@@ -252,6 +259,6 @@ def test_what_cannot_work_names_wsl(tmp_path):
         (("random", "--sandbox", "required"), 1),
         (("random", "--players", 500), 2),
     ):
-        said = windows("play", "escape", *words, status=status, cwd=tmp_path).stderr
+        said = windows("play", "escape", *SMALL_ROOM, *words, status=status, cwd=tmp_path).stderr
         assert "WSL" in said.rpartition("hushroom: ")[2]
     assert "WSL" in windows("doctor").stdout

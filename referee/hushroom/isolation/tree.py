@@ -13,6 +13,7 @@ import psutil
 
 from hushroom.systems import system
 
+_GONE = (psutil.Error, OSError)  # on Windows, a process that is ending may raise either
 _MOST_DESCRIPTORS_SURVEYED = 256
 
 
@@ -68,7 +69,7 @@ class ProcessTree:
     def survey(self, *, scheduling: bool = False) -> Survey:
         cpu, threads, memory = {}, 0, 0
         for pid in self._members():
-            with contextlib.suppress(psutil.Error), (process := psutil.Process(pid)).oneshot():
+            with contextlib.suppress(*_GONE), (process := psutil.Process(pid)).oneshot():
                 times = process.cpu_times()
                 reaped = times.children_user + times.children_system
                 cpu[pid] = int((times.user + times.system) * 1e9), int(reaped * 1e9)
@@ -87,7 +88,7 @@ class ProcessTree:
         """Slow and exact: a page that several processes share is divided among them."""
         total = 0
         for pid in self.pids:
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(*_GONE):
                 process = psutil.Process(pid)
                 try:
                     memory: Any = process.memory_full_info()

@@ -48,10 +48,12 @@ _BAD_NAME = re.compile(
 
 def shell() -> Shell:
     """The nearest one above this process."""
-    with contextlib.suppress(psutil.Error):
-        for parent in psutil.Process().parents():
+    process = psutil.Process()
+    with contextlib.suppress(psutil.Error, OSError):
+        while parent := process.parent():
             if kind := _SHELLS.get(parent.name().lower()):
                 return kind()
+            process = parent
     return PowerShell()
 
 
@@ -115,7 +117,7 @@ def resume(pids: Sequence[int]) -> None:
 
 def _for_each(pids: Sequence[int], act: Callable[[psutil.Process], None]) -> None:
     for pid in pids:
-        with contextlib.suppress(psutil.Error):
+        with contextlib.suppress(psutil.Error, OSError):
             act(psutil.Process(pid))
 
 
