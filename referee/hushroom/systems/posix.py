@@ -48,6 +48,10 @@ def shell() -> Shell:
     return Shell()
 
 
+def require_posix(needed_by: str) -> None:
+    """For a feature that forks, or has Unix sockets of its own. Elsewhere it is refused."""
+
+
 def remedy_for_lack_of(need: str) -> str | None:
     """For a tool or a header, where apt and Homebrew are not the answer."""
     return None
@@ -190,10 +194,6 @@ class Port:
 
     def close(self) -> None:
         """Once nothing will listen here again."""
-
-
-def unix_socket(needed_by: str) -> socket.socket:
-    return socket.socket(socket.AF_UNIX)
 
 
 READABLE = select.POLLIN

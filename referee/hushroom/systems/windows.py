@@ -10,7 +10,6 @@ import msvcrt
 import os
 import re
 import shutil
-import socket
 import stat
 import subprocess
 from collections.abc import Callable, Sequence
@@ -34,12 +33,7 @@ READER_LEFT = (errno.EPIPE, errno.EINVAL)
 PATH_TOO_LONG = (errno.ENOENT, errno.EINVAL)
 OUTPUT_ENCODING: str | None = "utf-8"  # the locale's cannot hold every team's name
 _MOST_SOCKETS = 512  # in one call of Python's select()
-_SHELLS = {
-    "cmd.exe": Cmd,
-    "bash.exe": WindowsShell,
-    "pwsh.exe": PowerShell,
-    "powershell.exe": PowerShell,
-}
+_SHELLS = {"cmd": Cmd, "bash": WindowsShell, "pwsh": PowerShell, "powershell": PowerShell}
 _POSIX_ONLY = {"sh", "bash", "java", "javac", "jq", "cc", "make", "pkg-config"}
 _BAD_NAME = re.compile(
     r'[\x00-\x1f<>:"\\|?*]|[. ](/|$)|(^|/)(con|prn|aux|nul|(com|lpt)[1-9]) *([./]|$)', re.IGNORECASE
@@ -51,10 +45,14 @@ def shell() -> Shell:
     process = psutil.Process()
     with contextlib.suppress(psutil.Error, OSError):
         while parent := process.parent():
-            if kind := _SHELLS.get(parent.name().lower()):
+            if kind := _SHELLS.get(Path(*parent.cmdline()[:1]).stem.lower()):
                 return kind()
             process = parent
     return PowerShell()
+
+
+def require_posix(needed_by: str) -> None:
+    raise HushroomError(f"{needed_by} cannot run on Windows. Run Hushroom in WSL for this.")
 
 
 def remedy_for_lack_of(need: str) -> str | None:
@@ -144,10 +142,6 @@ def stack_problem() -> str | None:
 
 Port = loopback.Port
 READABLE = 1
-
-
-def unix_socket(needed_by: str) -> socket.socket:
-    raise HushroomError(f"{needed_by} needs Unix sockets. Run Hushroom in WSL for this.")
 
 
 def new_poll() -> tuple[Any, int]:

@@ -15,6 +15,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
+from hushroom.systems import system
+
 _REPEATABLE = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _servers: dict[tuple[int, str], "_Server"] = {}
 _starting = threading.Lock()
@@ -66,6 +68,7 @@ class _Server:
 
 
 def start_engine(game: str) -> Engine:
+    system.require_posix("A game that is made from a simulator")
     ours, theirs = socket.socketpair()
     with _starting, theirs:
         key = os.getpid(), game

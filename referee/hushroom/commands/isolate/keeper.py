@@ -25,7 +25,6 @@ from hushroom.running.jobs import Worker
 from hushroom.seats.table import News, Seating
 from hushroom.seats.wired import WiredSeat
 from hushroom.seats.wired_table import WiredTable
-from hushroom.systems import system
 from hushroom_protocol import Move, messages
 
 READ_BYTES = 2**17
@@ -68,7 +67,7 @@ class Keep:
     def run(self, worker: Worker) -> None:
         keeper = _Keeper(self.workspace)
         while True:  # until the worker is ended
-            with system.unix_socket("hushroom.isolate") as line:
+            with socket.socket(socket.AF_UNIX) as line:
                 line.connect(str(self.address))
                 keeper.serve(line)
 

@@ -46,13 +46,14 @@ def line_for(mode: SandboxMode, private: Path) -> "Line":
 
 class Line:
     def __init__(self, mode: SandboxMode, private: Path) -> None:
+        system.require_posix("hushroom.isolate")
         self.programs: dict[Any, Program] = {}
         self.numbers, self.pid = count(1), os.getpid()
         self._lock, self._pack = threading.Lock(), msgpack.Packer().pack
         self._unwanted: deque[int] = deque()
         self._socket: socket.socket | None = None
         self._stack = stack = ExitStack()
-        self._listener = stack.enter_context(system.unix_socket("hushroom.isolate"))
+        self._listener = stack.enter_context(socket.socket(socket.AF_UNIX))
         atexit.register(self._end)
         self.workspace = stack.enter_context(open_workspace_for(mode, _Notes(), [private]))
         address = Path(tempfile.mkdtemp(dir=self.workspace.root), "host")
