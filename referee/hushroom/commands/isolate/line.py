@@ -23,7 +23,6 @@ from hushroom.isolation.workspace import SandboxMode
 from hushroom.match.conditions import Conditions
 from hushroom.running.observer import Observer
 from hushroom.running.pool import LocalPool
-from hushroom.systems import system
 from hushroom.text import printable, sentence
 
 _PATIENCE_SECONDS = 60
@@ -46,7 +45,6 @@ def line_for(mode: SandboxMode, private: Path) -> "Line":
 
 class Line:
     def __init__(self, mode: SandboxMode, private: Path) -> None:
-        system.require_posix("hushroom.isolate")
         self.programs: dict[Any, Program] = {}
         self.numbers, self.pid = count(1), os.getpid()
         self._lock, self._pack = threading.Lock(), msgpack.Packer().pack
