@@ -27,6 +27,11 @@ ssize_t pwrite64(int descriptor, const void *data, size_t size, off64_t offset) 
     return pwrite(descriptor, data, size, offset);
 }
 
+ssize_t write(int descriptor, const void *data, size_t size) {
+    if (has("quota", descriptor, "(deleted)")) return errno = EDQUOT, -1;
+    return ((ssize_t (*)(int, const void *, size_t))dlsym(RTLD_NEXT, "write"))(descriptor, data, size);
+}
+
 int flock(int descriptor, int operation) {
     if (has("no-locks", descriptor, ".lock")) return errno = ENOLCK, -1;
     return ((int (*)(int, int))dlsym(RTLD_NEXT, "flock"))(descriptor, operation);

@@ -194,7 +194,7 @@ def _parse(line: bytes) -> tuple[Message, bytes]:
         )
     try:
         frame = encode(message)
-    except (ValueError, OverflowError, RecursionError) as error:
+    except (TypeError, ValueError, OverflowError, RecursionError) as error:
         raise _BadLine(f"wrote {_quote(line)}, which cannot be sent: {error}") from None
     if len(frame) > MAX_MESSAGE_BYTES:
         raise _BadLine(oversized(len(frame)))
