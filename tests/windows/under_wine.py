@@ -19,7 +19,8 @@ from tests.live.watching import fetch
 from tests.support import ROOT, hushroom, hushroom_json, is_alive, require, wait_until, write
 
 WINDOWS = ROOT / "scripts" / "windows"
-PATIENT = ("--startup-time", 300, "--move-time", 60)
+# Wine gives a worker its own processor time when it asks for a bot's.
+PATIENT = ("--startup-time", 300, "--move-time", 60, "--out-of-turn-time", 600)
 SMALL_ROOM = ("--players", 2, "--max-turns", 8)
 SECONDS = 900
 
