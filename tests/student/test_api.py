@@ -21,7 +21,9 @@ DRAWS_FROM_GLOBALS = """
 
     class Dicer(EscapeBot):
         def grab(self, turn):
-            draw = random.randrange(99) + np.random.randint(99) + SHIFT
+            draw = random.randrange(99) + SHIFT
+            if turn.number % 3:  # numpy makes normal numbers in pairs, and keeps the second
+                draw += int(99 * np.random.normal())
             return turn.legal[draw % len(turn.legal)]
 
     if __name__ == "__main__":

@@ -32,4 +32,6 @@ def one_game(
 
 
 def bundled_class(game: str, name: str) -> Any:
-    return load(bundled_script(game, name), game).classes[0]
+    [bot] = load(bundled_script(game, name), game).classes
+    bot.__module__ = f"hushroom_bots.{name}"  # not `__main__`, so that it is known to be bundled
+    return bot

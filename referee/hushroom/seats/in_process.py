@@ -3,7 +3,6 @@
 Nothing else in the referee imports a bot.
 """
 
-import random
 import sys
 import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -18,6 +17,7 @@ from hushroom.errors import InputError
 from hushroom.isolation.runtime import package_folder
 from hushroom.match.record import IN_PROCESS
 from hushroom.match.seat import Answer, Failure, Seat
+from hushroom.seats.generators import Generators
 from hushroom.seats.table import Seating, Table, for_player
 from hushroom_protocol import Message, Move, ProtocolError, read_bot_message
 from hushroom_protocol.codec import copy_of
@@ -99,7 +99,7 @@ class InProcessTable(Table):
     def __init__(self, seating: Seating) -> None:
         self._seating = seating
         self._seats: dict[int, _ObjectSeat] = {}
-        self._generators = _Generators()
+        self._generators = Generators()
 
     def fill(self, wanted: Collection[int], deal: int) -> Mapping[int, Seat]:
         self._seats = {index: self._seats.get(index) or self._new_seat(index) for index in wanted}
@@ -114,33 +114,12 @@ class InProcessTable(Table):
         return _ObjectSeat(player, self._generators)
 
 
-class _Generators:
-    """`random` and `numpy.random`, which a seat has to itself when it has a process."""
-
-    def __init__(self) -> None:
-        self.holder: object = None
-        """None is the caller, who gets them back as they were."""
-        self._states: dict[object, tuple[Any, Any]] = {}
-
-    def lend_to(self, holder: object) -> None:
-        if holder is self.holder:
-            return
-        numpy = sys.modules.get("numpy.random")
-        self._states[self.holder] = random.getstate(), numpy and numpy.get_state(legacy=False)
-        self.holder = holder
-        if holder in self._states:
-            own, numpys = self._states[holder]
-            random.setstate(own)
-            if numpy and numpys:
-                numpy.set_state(numpys)
-
-
 class _ObjectSeat:
     """Messages are copied both ways by the wire's codec. The bot's exceptions reach the caller."""
 
     clocked = False
 
-    def __init__(self, player: InProcess, generators: _Generators) -> None:
+    def __init__(self, player: InProcess, generators: Generators) -> None:
         self.next_id, self._player = 1, player
         # Bundled bots draw only from `self.rng`, and changing generators costs more than a move.
         self._generators = None if player.is_bundled else generators
