@@ -1,7 +1,7 @@
 """A competition together with its field, and the workers that will play it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +36,7 @@ class Contest:
     ) -> None:
         self.competition, self.workspace, self.observer = competition, workspace, observer
         self.cluster = cluster
+        self._local: LocalPool | None = None
         self.isolation = cluster.isolation if cluster else workspace.isolation.name
         self.field = Field(competition, workspace, observer)
         weights, divisions = competition.options.weights, self.field.divisions(outline=True)
@@ -55,8 +56,8 @@ class Contest:
 
     def admit(self, earlier: Results | None) -> None:
         teams = earlier.teams() if earlier else []
-        with self._pool(1, self.competition.options.worker_count) as pool:
-            self.field.admit(pool, {(team.team, team.bot) for team in teams if not team.exclusion})
+        pool = self._pool(1, self.competition.options.worker_count)
+        self.field.admit(pool, {(team.team, team.bot) for team in teams if not team.exclusion})
         self.field.check_divisions()
 
     def note_weights(self, store: Store) -> None:
@@ -82,21 +83,34 @@ class Contest:
 
     def tables_for(self, division: Division) -> int:
         """How many of its games can be played at once."""
-        with self.pool_for([division]) as pool:
-            return pool.size
+        if self.cluster:
+            return self.pool_for([division]).size
+        return workers_that_fit(_largest_room([division]), self.competition.options.worker_count)
 
-    def pool_for(
-        self, divisions: Iterable[Division], *, timing: bool = False
-    ) -> AbstractContextManager[Pool]:
+    def pool_for(self, divisions: Iterable[Division], *, timing: bool = False) -> Pool:
+        """It lasts until the next is asked for."""
         workers = self.competition.options.worker_count
-        seats = max(len(lineup.sides) for each in divisions for lineup in each.lineups)
-        return self._pool(seats, min(workers, default_workers()) if timing else workers)
+        workers = min(workers, default_workers()) if timing else workers
+        return self._pool(_largest_room(divisions), workers)
 
-    def _pool(self, seats: int, local_workers: int) -> AbstractContextManager[Pool]:
+    def close(self) -> None:
+        if self._local:
+            self._local.close()
+
+    def _pool(self, seats: int, local_workers: int) -> Pool:
+        """The same workers serve while they fit, since each takes a while to start."""
         if self.cluster:
             self.cluster.expect_rooms(seats)
-            return nullcontext(self.cluster)
-        return LocalPool(self.workspace, workers_that_fit(seats, local_workers), self.observer.hear)
+            return self.cluster
+        size = workers_that_fit(seats, local_workers)
+        if not self._local or self._local.share.workers != size:
+            self.close()
+            self._local = LocalPool(self.workspace, size, self.observer.hear)
+        return self._local
+
+
+def _largest_room(divisions: Iterable[Division]) -> int:
+    return max(len(lineup.sides) for each in divisions for lineup in each.lineups)
 
 
 @contextmanager
@@ -108,8 +122,11 @@ def open_contest(competition: Competition, observer: Observer) -> Iterator[Conte
         with _open_on_cluster(competition, observer, private) as contest:
             yield contest
     else:
-        with open_workspace_for(competition.options.sandbox, observer, private) as workspace:
-            yield Contest(competition, workspace, observer)
+        with (
+            open_workspace_for(competition.options.sandbox, observer, private) as workspace,
+            closing(Contest(competition, workspace, observer)) as contest,
+        ):
+            yield contest
 
 
 @contextmanager

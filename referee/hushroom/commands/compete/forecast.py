@@ -97,8 +97,8 @@ def _sample(contest: Contest, division: Division, earlier: Results | None) -> Di
     batches = sum(-(-count // plan.batch_size) for _, count in lacking)
     chosen = replace(division, lineups=_spread([lineup for lineup, _ in lacking]))
     jobs = [Stopwatch(contest.job(b, new_seed())) for b in replace(plan, games=1).batches(chosen)]
-    with contest.pool_for([division], timing=True) as pool:
-        timings = [timing for timing, _ in in_order(pool, jobs)]
+    pool = contest.pool_for([division], timing=True)
+    timings = [timing for timing, _ in in_order(pool, jobs)]
     launches = to_play if contest.competition.game.fresh_processes else batches
     seconds = fmean(t.launch_seconds * launches + t.game_seconds * to_play for t in timings)
     seconds /= min(pool.size, batches)

@@ -113,10 +113,10 @@ def _play(
     # Divisions share a pool where they can, so that no worker waits for the end of one.
     for _, group in groupby(to_play, contest.tables_for):
         divisions = [*group]
-        with contest.pool_for(divisions) as pool:
-            batches = (b for each in divisions for b in _announced(plan, each, observer))
-            for _ in play_and_store(batches, job_for, pool, store, observer, quarantine):
-                pass
+        pool = contest.pool_for(divisions)
+        batches = (b for each in divisions for b in _announced(plan, each, observer))
+        for _ in play_and_store(batches, job_for, pool, store, observer, quarantine):
+            pass
         for each in divisions:
             store.set_quarantined(each.name, quarantine.teams(each.name))
     return {team for each in to_play for team in quarantine.teams(each.name)}
