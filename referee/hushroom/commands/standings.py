@@ -105,6 +105,13 @@ class Standings(Result):
 
     def _footnotes(self) -> Iterator[str]:
         yield from remarks.footnotes([row for table in self._tables for row in table.rows])
+        listed = {row.team for table in self._tables for row in table.rows}
+        entrants = [t.team for t in self._teams if t.role == "entrant" and not t.exclusion]
+        if self.complete and (idle := [team for team in entrants if team not in listed]):
+            yield (
+                f"No game counts for {one_line(', '.join(idle))}. A team needs a division to play "
+                "in, and a game with a yardstick counts only for the yardstick."
+            )
         if by_hand := [team.team for team in self._teams if team.bot == EXTERNAL]:
             yield f"Launched by hand, and not isolated: {', '.join(by_hand)}."
         games = counted(self._game_count, "game") + " so far (unfinished)" * (not self.complete)
