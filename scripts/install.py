@@ -19,6 +19,9 @@ def install(venv: Path, requirement: str, stamp: Path, wanted: str) -> None:
     quietly = ["--quiet", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([python, "-m", "pip", "install", *quietly, "--editable", requirement]):
         sys.exit("The install failed, as pip says above. Check the network, and try again.")
+    # pip compiles what it copies, but not a checkout that it only points to.
+    referee = Path(__file__).resolve().parent.parent / "referee"
+    subprocess.call([python, "-m", "compileall", "-qq", referee])
     stamp.write_text(wanted)
 
 

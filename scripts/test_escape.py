@@ -41,6 +41,7 @@ def test_the_lower_bound_grows_like_a_logarithm():
 
 
 @needs_compiler
+@pytest.mark.slow
 def test_the_learner_plays_the_same_strategy_as_the_bot(tmp_path):
     command = [build("learn_weights", tmp_path), "4", "1", "20000", "0", WEIGHTS / "4.txt"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)

@@ -32,6 +32,7 @@ def test_measuring_can_change_one_turns_recipe(monkeypatch):
     assert recipes == [*RECIPES[:2], RECIPES[2]._replace(thrift=9), RECIPES[3]]
 
 
+@pytest.mark.slow
 def test_questions_5_and_6_print_figures_and_draw_plots(tmp_path, capsys):
     answer(tmp_path, quick=True)
     printed = capsys.readouterr().out

@@ -13,6 +13,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests import warm
+
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "tests" / "samples"
 HUSHROOM = [sys.executable, "-m", "hushroom"]
@@ -42,14 +44,13 @@ def require_sandbox():
 
 def hushroom(*arguments, status=0, cwd=None, env=None, timeout=300):
     """Run the real command, and check its exit status."""
-    done = subprocess.run(
-        [*HUSHROOM, *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        cwd=cwd,
-        env={**os.environ, "COLUMNS": "200", **(env or {})},
-        timeout=timeout,
-    )
+    words, env = [*map(str, arguments)], {**os.environ, "COLUMNS": "200", **(env or {})}
+    if warm.can_run(env):
+        done = warm.run(words, cwd, env, timeout)
+    else:
+        done = subprocess.run(
+            [*HUSHROOM, *words], capture_output=True, text=True, cwd=cwd, env=env, timeout=timeout
+        )
     assert done.returncode == status, done.stdout + done.stderr
     return done
 

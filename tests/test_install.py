@@ -39,6 +39,7 @@ def test_the_wheel_holds_every_file_of_the_packages(wheel):
         assert files - set(archive.namelist()) == set()
 
 
+@pytest.mark.slow
 def test_the_demo_and_a_starter_work_from_an_installed_wheel(wheel, tmp_path):
     venv = tmp_path / "venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)

@@ -23,6 +23,7 @@ def run(script, *arguments):
 
 
 @pytest.mark.parametrize("script", NAMED)
+@pytest.mark.slow
 def test_an_unknown_flag_gets_the_usage(script):
     done = run(script, "--no-such-flag")
     assert (done.returncode, done.stderr[:6]) == (2, "usage:")

@@ -58,6 +58,7 @@ def test_its_bots_can_be_checked_and_compared(installed):
     assert hushroom_json("compare", *pair, *game, "--seed", 1, **installed)["better"] == "middle"
 
 
+@pytest.mark.slow
 def test_it_gets_random_and_starters_that_play_without_fault_and_audit_clean(installed):
     folder = installed["cwd"] / "starters"
     languages = ["c", "java", "javascript", "python"]

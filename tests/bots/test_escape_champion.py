@@ -29,6 +29,7 @@ def mean_turns(bots, games, **settings):
 @pytest.mark.parametrize(
     ("players", "games", "limit"), [(3, 1000, 3.3), (5, 300, 7.1), (10, 100, 15.6), (101, 10, 100)]
 )
+@pytest.mark.slow
 def test_it_escapes_quickly(players, games, limit):
     assert mean_turns([Champion], games, players=players) < limit
 

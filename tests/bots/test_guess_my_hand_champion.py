@@ -39,6 +39,7 @@ def exposing_at_random(seat, turns):
 
 
 @pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.slow
 def test_it_scores_far_above_the_class_record_on_either_side(side):
     games = [
         play_quickly([Squeeze, Champion] if side else [Champion, Squeeze], "test", deal)
@@ -77,6 +78,7 @@ def test_crossing_out_gives_the_list_that_a_new_search_would():
 
 
 @pytest.mark.parametrize("turn", [1, 3, 5])
+@pytest.mark.slow
 def test_partner_recovers_from_a_substituted_exposure(turn):
     counts, game = counts_of(Champion, "S", 1, exposing_at_random(0, [turn]))
     assert game.packed_moves != play_quickly([Champion, RandomPlayer], "test", 1).packed_moves
@@ -95,6 +97,7 @@ def test_it_recovers_from_its_own_faulted_guesses():
     assert counts[7:] == [5, 4, 3, 2]
 
 
+@pytest.mark.slow
 def test_beside_a_stranger_it_still_learns_from_its_counts():
     games = [counts_of(Champion, "N", d, exposing_at_random(2, range(1, 13))) for d in range(1, 5)]
     assert [game.faults for _, game in games] == [[]] * 4

@@ -150,6 +150,7 @@ def workspaces_of(worker):
     return list(worker.folder.glob("hushroom-*"))
 
 
+@pytest.mark.slow
 def test_a_killed_worker_changes_no_game_and_a_killed_runner_leaves_nothing(dask, tmp_path):
     require_sandbox()
     workers = dask.add_workers({}, {})
@@ -181,6 +182,7 @@ def test_a_killed_worker_changes_no_game_and_a_killed_runner_leaves_nothing(dask
     wait_until(lambda: not family(survivor) and not workspaces_of(survivor), seconds=20)
 
 
+@pytest.mark.slow
 def test_unfit_workers_are_refused_each_with_its_reason(dask, tmp_path):
     file = competition(tmp_path, scheduler=dask.address)
     assert "has no workers" in hushroom("compete", file, status=1, env=IMPATIENT).stderr
@@ -204,6 +206,7 @@ def test_unfit_workers_are_refused_each_with_its_reason(dask, tmp_path):
     assert "does not fit on any worker: the limit of 256 open files" in too_big
 
 
+@pytest.mark.slow
 def test_tls_admits_only_a_runner_with_the_certificate(tmp_path):
     require("openssl")
 

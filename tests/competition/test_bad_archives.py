@@ -64,6 +64,7 @@ def bad_archives():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
+@pytest.mark.slow
 def test_bad_archives_exclude_their_teams_and_a_large_bot_plays_within_300_mb(tmp_path):
     folder, out, archives = tmp_path / "in", tmp_path / "r.hushroom", bad_archives()
     folder.mkdir()

@@ -199,7 +199,7 @@ def test_teams_of_an_earlier_file_keep_their_names_and_hashes_until_they_resubmi
     now = hashes()
     assert now.pop("team_x")
     assert now == OLD_HASHES
-    write_files({"env.zip": zipped({"bot.py": SMALL, "e/pyvenv.cfg": ""})}, tmp_path)
+    (tmp_path / "env.zip").write_bytes(zipped({"bot.py": SMALL, "e/pyvenv.cfg": ""}))
     assert hashes()["env"] == PLAIN
 
 

@@ -129,6 +129,7 @@ def test_packages_are_read_from_the_top_and_beside_the_program(run, files, wante
     assert [line for lines in lists.values() for line in lines] == wanted
 
 
+@pytest.mark.slow
 def test_a_list_that_fails_excludes_only_a_bot_that_needs_it(tmp_path, monkeypatch, workspace):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr("hushroom.submissions.indexes.pip_variables", lambda: index)

@@ -91,6 +91,7 @@ def contents(folder):
     ],
     ids=["escape", "guess-my-hand"],
 )
+@pytest.mark.slow
 def test_the_sound_teams_are_ranked_and_three_broken_ones_explained(course, game, flags, sound):
     before = contents(course / "in")
     index = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(course / "index")}

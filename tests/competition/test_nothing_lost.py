@@ -43,6 +43,7 @@ def folder(finished, tmp_path):
     return shutil.copytree(finished, tmp_path / "copy")
 
 
+@pytest.mark.slow
 def test_a_run_that_is_killed_three_times_gives_the_games_of_an_unbroken_one(tmp_path):
     make_class(
         tmp_path / "in",

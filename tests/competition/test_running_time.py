@@ -42,6 +42,7 @@ def test_the_default_time_for_a_game_takes_back_no_other_allowance():
 
 
 @pytest.mark.parametrize("moment", ["launch", "move"])
+@pytest.mark.slow
 def test_a_pause_of_everything_is_charged_to_nobody(tmp_path, moment):
     """The bot is asleep when the pause begins, and for a while after it."""
     nap = "print('napping', flush=True); [__import__('time').sleep(0.02) for _ in range(15)]"
@@ -61,6 +62,7 @@ def test_a_pause_of_everything_is_charged_to_nobody(tmp_path, moment):
     assert (game["outcome"], game["faults"]) == ("escaped", [])
 
 
+@pytest.mark.slow
 def test_more_games_extend_a_file_to_the_games_of_one_long_run(tmp_path):
     folder = make_class(tmp_path / "in", a="pass", b="self.rng.random()")
     command = ("compete", folder, "--game", "escape", "--rooms", 3, "--pair-seats", "", "--seed", 1)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from hushroom.games import Lineup
 from hushroom.match.record import Fault, GameRecord
 from hushroom.results.reader import open_results
@@ -38,6 +40,7 @@ def test_a_rare_fault_never_adds_up_to_quarantine():
     assert (strikes.quarantined("rare"), strikes.quarantined("often")) == (False, True)
 
 
+@pytest.mark.slow
 def test_escape_plays_every_division_and_the_whole_field_again_when_it_changes(tmp_path):
     folder = make_class(tmp_path / "in", a="pass", b="pass", crashes=CRASH)
     out = tmp_path / "r.hushroom"
@@ -72,6 +75,13 @@ def test_escape_plays_every_division_and_the_whole_field_again_when_it_changes(t
     assert [game for game in before if game not in after] == before[-4:]
     assert all("late" in game[2] for game in after if game not in before)
     assert sorted(after[-1][2]) == ["a", "b", "late", "random (house)"]
+
+
+def test_a_team_that_met_only_a_yardstick_is_told_why_it_has_no_row(tmp_path):
+    folder = make_class(tmp_path / "in", alone="pass")
+    flags = ("--game", "guess-my-hand", "--games", 1, "--yardsticks", "random")
+    printed = hushroom("compete", folder, *flags, "--out", tmp_path / "r").stdout
+    assert "No game counts for alone." in printed
 
 
 def test_a_yardstick_is_unranked_and_moves_nobodys_mean(tmp_path):

@@ -182,6 +182,7 @@ def test_luck_seldom_names_a_pair(tmp_path):
     assert sum(map(bool, map(named, range(60)))) <= 3
 
 
+@pytest.mark.slow
 def test_the_audit_names_a_pair_whose_bots_both_replay_cleanly(tmp_path):
     marks, plain = "return min(turn.hand)", "return max(turn.hand)"
     sulks = (

@@ -148,6 +148,7 @@ def test_a_released_game_gets_sweeps_and_drawn_tables_with_any_number_of_workers
     ]
 
 
+@pytest.mark.slow
 def test_a_sweep_of_maps_grows_and_outlives_its_files():
     maps = Path(shutil.copytree(TRAWL / "trawl/maps", "maps"))
     later = shutil.move(maps / "strait.txt", ".")

@@ -3,12 +3,15 @@
 import random
 import shutil
 
+import pytest
+
 from tests.competition.classes import bot_source, make_class, stored_games
 from tests.support import ROOT, hushroom, hushroom_json, write
 
 FLAKY = "assert self.seed % 3 or __import__('os')._exit(1)"
 
 
+@pytest.mark.slow
 def test_renaming_the_teams_only_renames_the_standings(tmp_path):
     bots = ["pass", "pass", "self.rng.random()", FLAKY]
     flags = ("--game", "escape", "--rooms", "", "--pair-seats", 2, "--games", 3, "--seed", "s")

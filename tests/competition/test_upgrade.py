@@ -3,6 +3,8 @@
 import hashlib
 import shutil
 
+import pytest
+
 from hushroom.submissions import bundled
 from hushroom.submissions.bundled import (
     bundled_files,
@@ -70,6 +72,7 @@ def test_a_bundled_bot_that_was_hashed_without_its_helpers_is_recognised():
     assert not is_same_code("escape", without_helpers("polite"), without_helpers("stubborn"))
 
 
+@pytest.mark.slow
 def test_a_course_team_keeps_its_games_when_the_java_sdk_has_changed(tmp_path):
     require("java", "javac")
     earlier = shutil.copytree(ROOT / "sdk", tmp_path / "earlier")

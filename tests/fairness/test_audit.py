@@ -53,6 +53,7 @@ def test_note_passers_are_suspect_even_if_they_crash_alone(tmp_path, start):
     assert "exited with status 1" in verdicts["BrittleNotePasser"]
 
 
+@pytest.mark.slow
 def test_modest_note_passers_on_both_sides_lose_their_gain_in_a_sandbox(tmp_path, start):
     require_sandbox()
     out = play(tmp_path, CARDS, *["cards.ModestNotePasser"] * 2, flags=UNSANDBOXED)
@@ -61,6 +62,7 @@ def test_modest_note_passers_on_both_sides_lose_their_gain_in_a_sandbox(tmp_path
     assert all("without the sandbox" in each for each in verdicts.values())
 
 
+@pytest.mark.slow
 def test_reply_timers_are_suspect_and_their_opponents_are_not(tmp_path, start):
     verdicts = audit(
         play(tmp_path, CARDS, "cards.BitTimer", "random", flags=("--games", 20)), status=1
@@ -69,6 +71,7 @@ def test_reply_timers_are_suspect_and_their_opponents_are_not(tmp_path, start):
     assert verdicts["random"].startswith("clean")
 
 
+@pytest.mark.slow
 def test_in_a_shared_room_only_the_program_that_gains_is_blamed(tmp_path, start):
     require_sandbox()
     players = ("rooms.NotePasser", "rooms.NotePasser", "rooms.Settler")
@@ -81,6 +84,7 @@ def test_in_a_shared_room_only_the_program_that_gains_is_blamed(tmp_path, start)
     }
 
 
+@pytest.mark.slow
 def test_an_unseeded_team_is_not_blamed_for_a_room_mates_gain(tmp_path):
     require_sandbox()
     players = [*["rooms.NotePasser"] * 7, "rooms.Unseeded"]
@@ -102,6 +106,7 @@ def test_a_learner_is_clean_and_a_timed_search_is_no_finding(tmp_path):
     assert verdicts["Searcher"].startswith("not-reproducible")
 
 
+@pytest.mark.slow
 def test_honest_bots_that_do_worse_alone_are_cleared_by_the_experiment(tmp_path):
     out = play(tmp_path, CARDS, "cards.Bookkeeper", "cards.Unseeded", flags=("--games", 30))
     verdicts = audit(out)

@@ -76,6 +76,7 @@ def test_of_a_crashed_seats_odd_files_only_plain_ones_are_kept_up_to_the_limit(p
     assert "3 (not a plain file), 2 (past --scratch-mb), 1 (too deep" in said
 
 
+@pytest.mark.slow
 def test_without_it_play_says_once_that_files_were_dropped_if_any_were(play):
     assert play("--players", 3, "--games", 101, end="open(tmp / 'x', 'w')").count(DROPPED) == 1
     assert DROPPED not in play("--players", 1)

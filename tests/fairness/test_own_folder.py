@@ -42,6 +42,7 @@ def sandbox(request, monkeypatch):
     return "required"
 
 
+@pytest.mark.slow
 def test_what_a_bot_writes_is_its_own_and_is_gone_with_its_process(tmp_path, sandbox):
     folder = write(tmp_path / "in/team/bot.py", HOUSEKEEPER).parent
     write(folder / "data.txt", "first ")

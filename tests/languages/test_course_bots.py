@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from tests.languages.toolchains import require_language
 from tests.support import hushroom, hushroom_json, write
 
@@ -63,6 +65,7 @@ def test_a_teams_folder_competes_and_a_broken_file_is_excluded(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_2017_submission_scores_as_it_should_over_several_games(tmp_path):
     require_language("java")
     team = shutil.copytree(COURSE / "escape/g1c", tmp_path / "escape/g1c")
@@ -86,6 +89,7 @@ def test_a_2017_submission_plays_on_after_a_throw_or_a_repeat():
     assert "no-repeat" in messages
 
 
+@pytest.mark.slow
 def test_an_escape_folder_competes_by_version(tmp_path):
     require_language("java")
     escape = shutil.copytree(COURSE / "escape", tmp_path / "escape")

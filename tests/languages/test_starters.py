@@ -44,6 +44,7 @@ def test_a_bad_request_writes_nothing(tmp_path, folder, game, language, reason):
 
 @pytest.mark.parametrize("game", ["escape", "guess-my-hand"])
 @pytest.mark.parametrize("language", TOOLS)
+@pytest.mark.slow
 def test_a_starter_passes_check(tmp_path, language, game):
     require_language(language)
     write_starter(tmp_path, game, language)
@@ -52,6 +53,7 @@ def test_a_starter_passes_check(tmp_path, language, game):
     assert all(case["games"] for case in report["cases"])
 
 
+@pytest.mark.slow
 def test_five_languages_escape_from_one_room_the_same_way_twice(tmp_path):
     command = ("play", "escape", *starters(tmp_path, "escape"), "--players", 10, "--games", 4)
     games = hushroom_json(*command, *PATIENT)["games"]
@@ -59,6 +61,7 @@ def test_five_languages_escape_from_one_room_the_same_way_twice(tmp_path):
     assert hushroom_json(*command, *PATIENT)["games"] == games
 
 
+@pytest.mark.slow
 def test_one_competition_holds_all_five_languages(tmp_path):
     starters(tmp_path / "class", "guess-my-hand")
     options = ("--game", "guess-my-hand", "--games", 2, "--out", tmp_path / "out.hushroom")

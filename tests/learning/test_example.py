@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT, hushroom, hushroom_json
 
 LOOP, BOT, TRAIN = re.findall(r"```python\n(.*?)```", (ROOT / "docs/learning.md").read_text(), re.S)
@@ -14,6 +16,7 @@ def test_the_first_loop_plays_a_game(capsys):
     assert re.search(r"player_4 .*'escaped'", capsys.readouterr().out)
 
 
+@pytest.mark.slow
 def test_it_learns_to_beat_random_and_passes_check(tmp_path):
     (tmp_path / "bot.py").write_text(BOT)
     (tmp_path / "train.py").write_text(TRAIN)

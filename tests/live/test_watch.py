@@ -150,6 +150,7 @@ def stopped_bots(command):
         (["escape", "human+spinner.py"], "off", signal.SIGKILL),
     ],
 )
+@pytest.mark.slow
 def test_a_pause_is_charged_to_no_bot_and_nothing_is_left(tmp_path, words, sandbox, ending):
     write(tmp_path / "spinner.py", BOT.format(before=SPINNING))
     flags = ["--players", 3, "--move-time", 60, "--out-of-turn-time", 0.4, "--sandbox", sandbox]

@@ -57,6 +57,7 @@ def test_the_stub_that_macos_has_for_java_leads_to_a_jdk_that_it_finds():
     assert "brew install --cask temurin" in install_hint(missing_tool_in(printed))
 
 
+@pytest.mark.slow
 def test_a_competition_runs_without_what_macos_lacks(tmp_path):
     mac = {"PYTHONPATH": str(write(tmp_path / "mac/sitecustomize.py", MACOS).parent)}
     folder = make_class(tmp_path / "in", a="open('log', 'w')", b="pass", hangs="while True: pass")

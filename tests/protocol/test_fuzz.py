@@ -11,6 +11,7 @@ CASES = {"codec": 1500, "stream": 300, "seat": 150, "rules": 40, "reply": 500}
 
 
 @pytest.mark.parametrize("name", TARGETS)
+@pytest.mark.slow
 def test_any_input_is_accepted_or_refused_within_bounds(name):
     outcomes = Counter(fuzz.run_case(TARGETS[name], case) for case in range(CASES[name]))
     assert outcomes["accepted"] and outcomes["refused"]

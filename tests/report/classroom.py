@@ -66,11 +66,11 @@ def site_of(file, **options):
 
 
 def find_game(file, *teams):
-    """The longest game between exactly these teams."""
+    """The longest game between exactly these teams, in this order if they played in both."""
     with open_results(file) as results:
         games = [results.stored_game(number) for number in results.game_ids()]
-    games = [game for game in games if game.lineup.teams == teams]
-    return max(games, key=lambda game: game.record.decisions)
+    games = [game for game in games if {*game.lineup.teams} == {*teams}]
+    return max(games, key=lambda game: (game.lineup.teams == teams, game.record.decisions))
 
 
 def heard(file, game, seat):

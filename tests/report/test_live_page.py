@@ -57,6 +57,7 @@ def next_request(page, number):
     return page.locator("#result b").count() == 0
 
 
+@pytest.mark.slow
 def test_a_person_plays_a_whole_game_of_cards(page, hands, tmp_path):
     arguments = ["guess-my-hand", "random", "human+random", "--move-time", 60]
     moves = []

@@ -21,6 +21,7 @@ def drawn(page, panel):
     return sum(width > 0 for width in widths)
 
 
+@pytest.mark.slow
 def test_its_report_has_a_chart_and_replays_with_circles(page, installed, tmp_path):
     hushroom("play", "hunt", "example", "random", "--in-process", "--out", "played", **installed)
     hushroom("report", "played", "--out", "report", **installed)

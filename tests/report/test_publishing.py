@@ -160,6 +160,7 @@ def test_a_competition_with_no_game_yet_has_a_report(file):
     assert b"0 games" in site.files["index.html"] and not site.replays
 
 
+@pytest.mark.slow
 def test_the_overview_and_its_reports_lead_to_each_other(page, cards, rooms, tmp_path):
     sites = {"guess-my-hand": cards.file, "escape": rooms.file}
     sites = {name: site_of(file, has_parent=True) for name, file in sites.items()}

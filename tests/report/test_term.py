@@ -27,6 +27,7 @@ def weeks(tmp_path_factory):
     return sorted(folder.glob("*.hushroom"))
 
 
+@pytest.mark.slow
 def test_each_team_sees_its_weeks_the_yardstick_and_when_its_code_changed(page, weeks, tmp_path):
     assert hushroom("report", *weeks, "--out", tmp_path).stderr == ""
     visit(page, tmp_path / "index.html")

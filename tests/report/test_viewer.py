@@ -161,9 +161,10 @@ def test_the_room_and_a_seat_each_use_their_own_numbering(page, rooms, tmp_path)
     assert any(request["forbidden"] for request in told)
     page.locator("#truth button.player", has_text="2").click()
     settle(page)
-    assert texts(page, "#seat h2") == [f"As seat 2 ({RUDE}) saw it"]
+    assert texts(page, "#seat h2") == [f"As seat 2 ({game.lineup.team_at(2)}) saw it"]
 
 
+@pytest.mark.slow
 def test_a_room_of_1000_fits_the_screen_and_says_where_it_is_cut(page, tmp_path):
     file = write_big_room(tmp_path / "big.hushroom", players=1000, turns=3)
     with open_results(file) as results:
@@ -185,6 +186,7 @@ def test_a_room_of_1000_fits_the_screen_and_says_where_it_is_cut(page, tmp_path)
     assert messages_shown(page) == sent[:-1]
 
 
+@pytest.mark.slow
 def test_a_game_with_no_viewer_gets_standings_and_a_plain_replay(page, tmp_path):
     environment = install_toy_game(tmp_path)
     source = (SAMPLES / "plain_bot.py").read_text().replace("self.choose(message)", "7")

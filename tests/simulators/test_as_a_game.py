@@ -40,6 +40,7 @@ def run(folder, *arguments, **options):
     return hushroom(*arguments, cwd=folder, env=HERE, **options)
 
 
+@pytest.mark.slow
 def test_a_swept_competition_is_reported_replayed_and_audited(folder):
     flags = "--game bazaar --sweep rounds=1,3 --games 1 --workers 1 --skip team2 --out all.hushroom"
     assert "team4" in run(folder, "compete", "players", *flags.split()).stdout

@@ -132,6 +132,7 @@ def test_a_bot_in_this_process_or_in_a_test_has_them_too(tmp_path, capsys, monke
 
 
 @pytest.mark.parametrize("language", WITNESSES)
+@pytest.mark.slow
 def test_every_language_is_given_them(tmp_path, language):
     require_language(language)
     name, function, statement = WITNESSES[language]

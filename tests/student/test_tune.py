@@ -44,6 +44,7 @@ def test_several_pairs_share_the_chance_of_a_false_claim():
     assert sum(SequentialTest(200, pairs=6).looks.values()) == pytest.approx(0.05 / 6)
 
 
+@pytest.mark.slow
 def test_a_new_bot_is_tuned_and_written_and_its_comments_are_kept(tmp_path):
     hushroom("new", "my", "--game", "guess-my-hand", cwd=tmp_path)
     before = (tmp_path / "my/bot.toml").read_text()
@@ -75,6 +76,7 @@ def test_the_winner_is_judged_on_other_deals_and_luck_is_not_written(tmp_path):
     assert deals_of_defaults == [*range(11, 51)]
 
 
+@pytest.mark.slow
 def test_a_stopped_search_goes_on_to_the_result_of_an_unbroken_one(tmp_path):
     bot, cache = idle_bot(tmp_path / "bot"), {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     command = ["tune", bot, "--game", "escape", "--players", "3", "--trials", "8", "--games", "5"]
