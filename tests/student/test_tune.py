@@ -96,6 +96,27 @@ def test_a_bot_without_parameters_is_told_how_to_declare_them():
         api.tune("example", game="escape", in_process=True)
 
 
+def switched_bot(folder):
+    write(folder / "bot.py", bot_source("pass"))
+    write(folder / "bot.toml", 'run = "python bot.py"\n[parameters]\nquick = false\nlazy = true')
+    return folder
+
+
+def test_a_held_value_is_never_written_untested(tmp_path):
+    flags = {"game": "escape", "players": 3, "games": 2, "in_process": True}
+    with pytest.raises(api.InputError, match="would change the default of quick,"):
+        api.tune(f"{switched_bot(tmp_path)}@quick=true", write=True, **flags)
+    with pytest.raises(api.InputError, match="holds every parameter fixed"):
+        api.tune(f"{tmp_path}@quick=true,lazy=true", **flags)
+
+
+@pytest.mark.parametrize(("trials", "tried"), [(3, 3), (30, 4)])
+def test_repeated_values_are_no_trials(tmp_path, trials, tried):
+    flags = {"game": "escape", "players": 3, "games": 2, "in_process": True, "seed": 1}
+    result = api.tune(str(switched_bot(tmp_path)), trials=trials, **flags).to_dict()
+    assert len({str(each["parameters"]) for each in result["trials"]}) == tried
+
+
 def test_compare_takes_three_bots_in_two_sizes_of_room(tmp_path):
     command = ("compare", "random", "example", "champion", "--game", "escape", "--players", "5,7")
     flags = ("--games", 30, "--max-turns", 60, "--seed", 1, "--in-process", "--out", tmp_path / "r")

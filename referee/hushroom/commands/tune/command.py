@@ -27,7 +27,7 @@ from hushroom.match.record import side_scores
 from hushroom.running.schedule import MOST_GAMES, batches_on
 from hushroom.submissions.dependencies import cache_folder
 from hushroom.submissions.parameters import Parameter, Value, written
-from hushroom.text import number
+from hushroom.text import counted, number
 from hushroom.userfiles import seconds_in
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 _DEFAULT_TRIALS = 40
 _MOST_TRIALS = 2000
 _LEAST_WIDTH = 4
+_REPEATS_ALLOWED = 20
 _BATCH_SIZE = 25
 _TEST_DEALS_PER_TRIAL_DEAL = 4
 
@@ -44,7 +45,7 @@ _TEST_DEALS_PER_TRIAL_DEAL = 4
 class TuneOptions(FriendlyOptions):
     games: int = setting(100, "the most deals for one trial", 1, MOST_GAMES)
     out: str | None = setting(None, "keep the games in this file, to search on from it later")
-    trials: int | None = setting(None, "sets of values to try (default: 40)", 1, _MOST_TRIALS)
+    trials: int | None = setting(None, "how many trials to run (default: 40)", 1, _MOST_TRIALS)
     for_: str | int | None = setting(None, "or search for this long, such as 10m")
     write: bool = setting(False, "if the winner is better, make it the defaults in bot.toml")
 
@@ -79,6 +80,11 @@ def tune(
     with open_friendly(rules, bots, lineups, kept, resumes="tune") as friendly:
         tuner = _Tuner(friendly, bot, own, company, sizes)
         refuse_unfit(friendly)
+        if write and tuner.moved:
+            raise InputError(
+                f"--write would change the default of {' and '.join(tuner.moved)}, which is held "
+                "and so is never tested. Put that value in bot.toml first, or leave out --write."
+            )
         width = _begin(friendly, what, scratch=not options.out)
         result = tuner.test(tuner.search(most, seconds, width))
     if unfinished:
@@ -133,6 +139,11 @@ class _Tuner:
         self.parameters: list[Parameter] = [
             each for each in declared if each.is_tunable and each.name not in fixed
         ]
+        played = dict(self.friendly.players[self.own].parameters)
+        self.moved = [each.name for each in declared if played[each.name] != each.default]
+        """The parameters that are held away from their defaults."""
+        if not self.parameters and any(each.is_tunable for each in declared):
+            raise InputError(f"{self.bot} holds every parameter fixed. Leave some out after the @.")
         if not self.parameters:
             raise InputError(
                 f"{self.bot} has nothing to tune. Give its folder, and in its bot.toml write:\n"
@@ -147,14 +158,16 @@ class _Tuner:
         deals, lower = friendly.settings.options.games, friendly.game.lower_is_better
         search = Search(self.parameters, seed, deals, lower_is_better=lower)
         best = None
-        while search.asked < most:
-            friendly.observer.status(f"trial {search.asked + 1}" + f" of {most}" * (not seconds))
-            search.step(min(width, most - search.asked), self._play)
+        while (tried := len(search.trials)) < most:
+            if search.asked > 3 * tried + _REPEATS_ALLOWED:
+                friendly.observer.note("The search stops, since it only finds values it has tried.")
+                break
+            friendly.observer.status(f"trial {tried + 1}" + f" of {most}" * (not seconds))
+            search.step(min(width, most - tried), self._play)
             if best is not (best := search.best):
                 text = f"{self._team(best.values)} leads, at {number(best.mean)}"
-                friendly.observer.note(f"After {search.asked} trials {text}.")
-            out_of_time = seconds is not None and time.monotonic() > began + seconds
-            if out_of_time or search.asked > 20 * len(search.trials):  # it only repeats itself
+                friendly.observer.note(f"After {counted(len(search.trials), 'trial')} {text}.")
+            if seconds is not None and time.monotonic() > began + seconds:
                 break
         return search
 

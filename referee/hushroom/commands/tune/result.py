@@ -78,8 +78,12 @@ class TuneResult(Result):
             return f"No verdict from {deals}, so the defaults stay. Raise --games."
         gain = f"{self.gain:,.2f} (95% interval {self.low:,.2f} to {self.high:,.2f})"
         if self.improved:
-            return f"On {deals} the winner gains {gain} over the defaults."
-        return f"On {deals} the winner's gain was {gain}. That shows no gain, so the defaults stay."
+            rival = self._bot if "=" in self._bot else "the defaults"
+            return f"On {deals} the winner gains {gain} over {rival}."
+        return (
+            f"On {deals} the winner's gain was {gain}. That proves no gain, so the defaults stay."
+            + " More --games could show a small one." * (self.gain > 0)
+        )
 
     def _plot(self, parameter: Parameter) -> Iterator[str]:
         trials, best = self._search.trials, self._search.best
