@@ -10,6 +10,7 @@ import pytest
 import hushroom
 from hushroom_bots.guess_my_hand.random import RandomPlayer
 from hushroom_sdk import EscapeBot
+from tests.competition.classes import bot_source
 from tests.support import hushroom as command
 from tests.support import hushroom_json, write
 
@@ -60,6 +61,12 @@ def test_each_seat_has_the_global_generators_and_its_helpers_to_itself(tmp_path)
         hushroom.play("escape", bots, out=tmp_path / name, **flags)
     assert random.getstate() == before
     assert moves_in(tmp_path / "here", 2) == moves_in(tmp_path / "real", 2)
+
+
+def test_the_command_shows_a_bots_error_without_the_referees_stack(tmp_path):
+    bot = write(tmp_path / "bot.py", bot_source("open('absent')"))
+    said = command("play", "escape", bot, "--players", 3, "--in-process", status=1).stderr
+    assert 'bot.py", line' in said and "FileNotFoundError" in said and "typer" not in said
 
 
 def test_a_bot_gets_copies_and_its_exception_reaches_the_caller():

@@ -78,9 +78,10 @@ def test_too_many_arguments_are_refused(stored):
 def test_an_appeal_is_enough_to_rerun_a_seat(stored, tmp_path):
     (out, bot), pack = stored, tmp_path / "appeal.zip"
     hushroom("appeal", shutil.copy(out, tmp_path), bot.stem, "--out", pack)
-    assert (
-        "Nothing changed in 24 moves, with the same 1 fault" in hushroom("debug", pack, bot).stdout
-    )
+    printed = hushroom("debug", pack, bot).stdout
+    assert "Nothing changed in 24 moves, with the same 1 fault" in printed
+    assert "That was seat 1. For your others, add --seat with: 3." in printed
+    assert "still in its zip" in hushroom("debug", tmp_path, bot, status=2).stderr
     for flags in (["--earlier"], []):
         command = (3, bot, "--seat", "west", *flags)
         assert hushroom_json("debug", pack, *command) == hushroom_json("debug", out, *command)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Annotated
@@ -37,7 +38,7 @@ def play(
     flags: Flags,
 ) -> None:
     game, bots = game_and_bots(words, flags)
-    with _bots_printing_aside(quiet=flags.get("quiet", False)):
+    with _bots_kept_apart(quiet=flags.get("quiet", False)):
         result = play_games(game, bots, **flags)
     show(result, as_json=as_json)
 
@@ -55,7 +56,7 @@ def compare(
     *,
     flags: Flags,
 ) -> None:
-    with _bots_printing_aside(quiet=False):
+    with _bots_kept_apart(quiet=False):
         result = comparison.compare(
             first, second, *others or (), game=game, with_=company or (), **flags
         )
@@ -74,7 +75,7 @@ def tune(
     flags: Flags,
 ) -> None:
     try:
-        with _bots_printing_aside(quiet=False):
+        with _bots_kept_apart(quiet=False):
             result = tuning.tune(bot, game=game, with_=company or (), **flags)
     except KeyboardInterrupt:
         if not flags.get("in_process"):
@@ -84,7 +85,17 @@ def tune(
 
 
 @contextmanager
-def _bots_printing_aside(*, quiet: bool) -> Iterator[None]:
-    """With --in-process they share our standard output, which is for the result."""
-    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere if quiet else sys.stderr):
-        yield
+def _bots_kept_apart(*, quiet: bool) -> Iterator[None]:
+    """With --in-process they share our standard output, which is for the result, and our stack."""
+    try:
+        with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere if quiet else sys.stderr):
+            yield
+    except Exception as error:
+        trace = error.__traceback__
+        while trace and trace.tb_frame.f_globals.get("__name__") != "hushroom_sdk.session":
+            trace = trace.tb_next
+        if not trace or "pdb" in sys.modules:
+            raise
+        print("hushroom: A bot raised an error, which ends play in one process.", file=sys.stderr)
+        traceback.print_exception(error.with_traceback(trace))
+        raise typer.Exit(1) from None

@@ -1,6 +1,6 @@
 """`debug`: one seat of a stored game, played over again and held against the record."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -38,6 +38,8 @@ class Debugged(Result):
     """With their games' numbers. There are fewer than requests if the bot died."""
     games_left_out: int
     judged: bool = True
+    other_seats: Sequence[int] = ()
+    """The team's, if the user chose none."""
 
     def to_dict(self) -> dict[str, Any]:
         facts = {key: getattr(self, key) for key in ("game", "number", "seat", "requests")}
@@ -74,6 +76,9 @@ class Debugged(Result):
                 f"The recorded process had already played {counted(self.games_left_out, 'game')}. "
                 "If the bot keeps state between games, add --earlier."
             )
+        if self.other_seats:
+            others = ", ".join(map(str, self.other_seats))
+            yield Line(f"That was seat {self.seat}. For your others, add --seat with: {others}.")
 
 
 def debug_seat(
@@ -96,12 +101,15 @@ def debug_seat(
             return run_one(pool, job_for(prepare(bot, game, workspace, display, None)[0]))
 
     if beginning_of(file).startswith(b"PK"):
-        life = _diaries_of_its_process(Diaries(file), number, seat)
+        life = _diaries_of_its_process(appeal := Diaries(file), number, seat)
         diaries, last = life if earlier else life[-1:], life[-1]
         answers = run(find_game(last.game), lambda player: Recital(player, diaries))
         requests = sum(each.message["type"] == "act" for d in diaries for each in d.entries)
         facts = last.game, last.number, last.seat, requests, answers
-        return Debugged(*facts, len(life) - len(diaries), judged=False)
+        others = sorted({*appeal.seats[last.number]} - {last.seat}) if seat is None else []
+        return Debugged(*facts, len(life) - len(diaries), judged=False, other_seats=others)
+    if file.is_dir():
+        raise InputError(f"{file} is a folder. Give a results file, or an appeal still in its zip.")
     if seat is None:
         raise InputError("Which seat? Add --seat, with its number from 0 or its name.")
     with open_results(file) as results:
@@ -123,12 +131,13 @@ def debug_seat(
 
 
 def _diaries_of_its_process(diaries: Diaries, number: int | None, seat: str | None) -> list[Diary]:
-    """Up to this one, in order. By default it is the team's first game, and its first seat."""
+    """Up to this one, in order. By default it is the team's first game, and a seat that faulted."""
     number = min(diaries.seats) if number is None else number
     if number not in diaries.seats:
         raise InputError(f"Your bot was sent nothing in game {number}. games.csv lists its games.")
     own = sorted(diaries.seats[number])
-    life = [diaries.read(number, own[0])]
+    played = (diaries.read(number, each) for each in own)
+    life = [min(played, key=lambda diary: not any(entry.fault for entry in diary.entries))]
     if seat is not None:
         rules = find_game(life[0].game)
         if len(named := seats_named(rules, own, seat)) != 1:

@@ -129,8 +129,10 @@ class AllAtOnce(_Agents, ParallelEnv[str, Seen, Any]):
         dict[str, Seen], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]
     ]:
         self._episodes.next_learner()
+        if missing := [name for name in self._learners if name not in actions]:
+            raise InputError(f"There is no action for {missing[0]}. Give one for every agent.")
         for name, learner in self._learners.items():
-            learner.take(actions.get(name))
+            learner.take(actions[name])
         self._episodes.advance()
         if not self._episodes.waiting:
             self.agents = []
