@@ -40,7 +40,7 @@ GAMES = """
     SELECT key, deal, outcome, moves.* FROM batches
     JOIN games ON games.batch = batches.id JOIN moves ON moves.game = games.id ORDER BY games.id
 """
-PAUSE = "time.sleep(0.2 * (turn.number == 1))"  # so that a worker can be caught in mid-game
+PAUSE = "time.sleep(0.6 * (turn.number == 1))"  # so that a worker can be caught in mid-game
 BOT = """
     import time
     from hushroom_sdk import EscapeBot
