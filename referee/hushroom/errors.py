@@ -1,5 +1,8 @@
 """Errors that the user sees as a sentence, with no traceback."""
 
+from collections.abc import Callable
+from types import FrameType, TracebackType
+
 
 class HushroomError(Exception):
     """The job failed. The text names the cause and the remedy."""
@@ -24,3 +27,11 @@ class PlayerError(HushroomError):
 
     def __str__(self) -> str:
         return f"{self.team} {self.args[2]}"
+
+
+def traceback_from(is_first: Callable[[FrameType], bool], error: Exception) -> TracebackType | None:
+    """Without the referee's frames that led up to somebody else's code."""
+    trace = error.__traceback__
+    while trace and not is_first(trace.tb_frame):
+        trace = trace.tb_next
+    return trace

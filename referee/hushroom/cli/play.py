@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from types import FrameType
 from typing import Annotated
 
 import typer
@@ -17,6 +18,7 @@ from hushroom.commands.play import play as play_games
 from hushroom.commands.result import show
 from hushroom.commands.settings import Flags
 from hushroom.commands.tune import command as tuning
+from hushroom.errors import traceback_from
 from hushroom.match.record import EXTERNAL
 
 _WITH_HELP = "A bot that each one plays with, in place of meeting only the other or itself."
@@ -91,11 +93,13 @@ def _bots_kept_apart(*, quiet: bool) -> Iterator[None]:
         with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere if quiet else sys.stderr):
             yield
     except Exception as error:
-        trace = error.__traceback__
-        while trace and trace.tb_frame.f_globals.get("__name__") != "hushroom_sdk.session":
-            trace = trace.tb_next
+        trace = traceback_from(_calls_a_bot, error)
         if not trace or "pdb" in sys.modules:
             raise
         print("hushroom: A bot raised an error, which ends play in one process.", file=sys.stderr)
         traceback.print_exception(error.with_traceback(trace))
         raise typer.Exit(1) from None
+
+
+def _calls_a_bot(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__") == "hushroom_sdk.session"

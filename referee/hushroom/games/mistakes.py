@@ -4,7 +4,7 @@ import reprlib
 import traceback
 from types import FrameType
 
-from hushroom.errors import HushroomError
+from hushroom.errors import HushroomError, traceback_from
 from hushroom.games.game import Game
 from hushroom.games.presentation import Presentation
 from hushroom.games.state import State
@@ -22,10 +22,7 @@ class GameMistake(HushroomError):
 
 def mistake_behind(error: Exception) -> GameMistake | None:
     """If a game's own code raised this, the call that led to it and the traceback from there."""
-    trace = error.__traceback__
-    while trace and not _is_a_games(trace.tb_frame):
-        trace = trace.tb_next
-    if trace is None:
+    if (trace := traceback_from(_is_a_games, error)) is None:
         return None
     code, values = trace.tb_frame.f_code, trace.tb_frame.f_locals
     names = [name for name in code.co_varnames[1 : code.co_argcount] if name in values]
