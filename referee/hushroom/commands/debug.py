@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -137,10 +138,12 @@ def _diaries_of_its_process(diaries: Diaries, number: int | None, seat: str | No
         raise InputError(f"Your bot was sent nothing in game {number}. games.csv lists its games.")
     own = sorted(diaries.seats[number])
     played = (diaries.read(number, each) for each in own)
-    life = [min(played, key=lambda diary: not any(entry.fault for entry in diary.entries))]
-    if seat is not None:
-        rules = find_game(life[0].game)
-        if len(named := seats_named(rules, own, seat)) != 1:
+    first = next(played)
+    if seat is None:
+        faulted = (d for d in chain([first], played) if any(entry.fault for entry in d.entries))
+        life = [next(faulted, first)]
+    else:
+        if len(named := seats_named(find_game(first.game), own, seat)) != 1:
             raise InputError(f"Your seats in game {number} are {', '.join(map(str, own))}.")
         life = [diaries.read(number, named[0])]
     while (previous := life[-1].previous) and previous < life[-1].number:
