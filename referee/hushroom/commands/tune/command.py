@@ -78,13 +78,8 @@ def tune(
         discard_if_stale(Path(unfinished))
     kept = replace(settings, options=replace(options, out=options.out or unfinished))
     with open_friendly(rules, bots, lineups, kept, resumes="tune") as friendly:
-        tuner = _Tuner(friendly, bot, own, company, sizes)
+        tuner = _Tuner(friendly, bot, own, company, sizes, options.write)
         refuse_unfit(friendly)
-        if write and tuner.moved:
-            raise InputError(
-                f"--write would change the default of {' and '.join(tuner.moved)}, which is held "
-                "and so is never tested. Put that value in bot.toml first, or leave out --write."
-            )
         width = _begin(friendly, what, scratch=not options.out)
         result = tuner.test(tuner.search(most, seconds, width))
     if unfinished:
@@ -131,6 +126,7 @@ class _Tuner:
     """The team that plays the defaults."""
     company: Sequence[str]
     sizes: Sequence[Mapping[str, Any]]
+    writes: bool
 
     def __post_init__(self) -> None:
         snapshot = self.friendly.snapshots.get(self.own)
@@ -139,9 +135,6 @@ class _Tuner:
         self.parameters: list[Parameter] = [
             each for each in declared if each.is_tunable and each.name not in fixed
         ]
-        played = dict(self.friendly.players[self.own].parameters)
-        self.moved = [each.name for each in declared if played[each.name] != each.default]
-        """The parameters that are held away from their defaults."""
         if not self.parameters and any(each.is_tunable for each in declared):
             raise InputError(f"{self.bot} holds every parameter fixed. Leave some out after the @.")
         if not self.parameters:
@@ -149,6 +142,13 @@ class _Tuner:
                 f"{self.bot} has nothing to tune. Give its folder, and in its bot.toml write:\n"
                 "  [parameters]\n  focus = { default = 0.1, min = 0.0, max = 1.0 }"
             )
+        if self.writes:
+            played = dict(self.friendly.players[self.own].parameters)
+            if moved := [each.name for each in declared if played[each.name] != each.default]:
+                raise InputError(
+                    f"--write would change the default of {' and '.join(moved)}, which is held and "
+                    "so is never tested. Put that value in bot.toml first, or leave out --write."
+                )
 
     def search(self, most: int, seconds: float | None, width: int) -> "Search":
         from hushroom.commands.tune.search import Search

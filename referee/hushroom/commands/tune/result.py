@@ -81,7 +81,7 @@ class TuneResult(Result):
             rival = self._bot if "=" in self._bot else "the defaults"
             return f"On {deals} the winner gains {gain} over {rival}."
         return (
-            f"On {deals} the winner's gain was {gain}. That proves no gain, so the defaults stay."
+            f"On {deals} the winner's gain was {gain}. It may be luck, so the defaults stay."
             + " More --games could show a small one." * (self.gain > 0)
         )
 
