@@ -81,4 +81,6 @@ def _plain(value: Any) -> Any:
         return sorted(value)
     if hasattr(value, "tolist"):
         return value.tolist()
+    if isinstance(value, int):
+        raise OverflowError("an integer must fit in 64 bits")
     raise TypeError(f"a {type(value).__name__} is not a number, a string or a list")

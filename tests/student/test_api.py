@@ -30,6 +30,31 @@ DRAWS_FROM_GLOBALS = """
     if __name__ == "__main__":
         Dicer.run()
 """
+ODD_MOVES = r"""
+    import numpy as np
+    from hushroom_sdk import GuessMyHandBot
+
+    ODD = [0, True, 1.5, 2**63, 2**64, -(2**63) - 1, "", "é", "\ud800", np.str_("2C"), b"2C"]
+    ODD += [[], {"2C"}, ("2C",), {1: 2}, "2C" * 60, ["2C", 3]]
+
+    class Odd(GuessMyHandBot):
+        mine = []
+
+        def expose(self, turn):
+            return self.rng.choice([turn.hand[0], np.str_(turn.hand[0]), *ODD])
+
+        def guess(self, turn):
+            return turn.unseen[: turn.guess_size - 1] + [self.rng.choice(turn.unseen + ODD)]
+
+        def act(self, request):
+            move = super().act(request)
+            if request["ask"] == "guess":  # the next seat then spoils the list that this one gave
+                self.mine.clear()
+                Odd.mine = move
+            return move
+
+    Odd.run()
+"""
 
 
 def moves_in(file, games):
@@ -48,6 +73,17 @@ def test_one_process_plays_the_games_of_real_processes(game, bots, flags):
     )
     assert here.games == real.games and here.decisions == real.decisions
     assert (here.isolation, here.clock) == ("none", "none")
+
+
+def test_odd_moves_get_the_same_rulings_in_one_process(tmp_path):
+    bot = write(tmp_path / "odd.py", ODD_MOVES)
+    real, here = (
+        hushroom.play("guess-my-hand", [bot, bot], games=8, seed=1, in_process=each, quiet=True)
+        for each in (False, True)
+    )
+    assert here.games == real.games
+    rulings = {fault.message for game in here.games for fault in game.faults}
+    assert len(rulings) > 20 and any("must fit in 64 bits" in each for each in rulings)
 
 
 def test_each_seat_has_the_global_generators_and_its_helpers_to_itself(tmp_path):

@@ -25,6 +25,7 @@ from hushroom_sdk import Bot, connection
 from hushroom_sdk.session import ANY_GAME, Session
 
 _BUNDLED = "hushroom_bots"
+_SHORT = 100
 _loading = threading.RLock()
 
 
@@ -118,6 +119,7 @@ class _ObjectSeat:
     """Messages are copied both ways by the wire's codec. The bot's exceptions reach the caller."""
 
     clocked = False
+    _answer: Answer
 
     def __init__(self, player: InProcess, generators: Generators) -> None:
         self.next_id, self._player = 1, player
@@ -127,7 +129,6 @@ class _ObjectSeat:
             player.classes, forgiving=False, seeds_globals=not player.is_bundled
         )
         self._pack = msgpack.Packer(default=connection._plain).pack
-        self._reply: Any = None
 
     def tell(self, message: Message) -> None:
         if message["type"] != "fault":  # the referee shows those itself
@@ -135,17 +136,31 @@ class _ObjectSeat:
 
     def ask(self, request: Message, allowed_ms: int | None) -> None:
         self.next_id = request["id"] + 1
-        self._reply = self._handle(request)
+        self._answer = Answer(self._read(self._handle(request)))
 
     def answer(self) -> Answer:
+        return self._answer
+
+    def _read(self, reply: Any) -> Move | Failure:
+        if _crosses_unchanged(choice := reply["move"]):  # this saves a twentieth of a quick game
+            return Move(reply["id"], choice.copy() if type(choice) is list else choice, None)
         try:
-            move = read_bot_message(connection._frame(self._reply, self._pack))
+            move = read_bot_message(connection._frame(reply, self._pack))
         except ProtocolError as error:
-            return Answer(Failure("protocol", str(error)))
+            return Failure("protocol", str(error))
         assert isinstance(move, Move)
-        return Answer(move)
+        return move
 
     def _handle(self, message: Message) -> Message | None:
         if self._generators:
             self._generators.lend_to(self)
         return self._session.handle(copy_of(message))
+
+
+def _crosses_unchanged(move: Any) -> bool:
+    """The usual moves, which the wire would neither convert nor refuse."""
+    if type(move) is int:
+        return abs(move) < 2**63
+    if type(move) is list and len(move) < _SHORT and {*map(type, move)} == {str}:
+        move = "".join(move)
+    return type(move) is str and len(move) < _SHORT and move.isascii()
