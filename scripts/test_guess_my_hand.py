@@ -11,7 +11,9 @@ from scripts.questions.guess_my_hand import answer, pair
 
 
 def test_partners_who_share_a_codebook_play_as_they_would_apart():
-    shared, apart = (one_game([bot, RandomPlayer], "7", 1) for bot in (pair(Champion), Champion))
+    shared, apart = (
+        one_game("guess-my-hand", [bot, RandomPlayer], "7", 1) for bot in (pair(Champion), Champion)
+    )
     assert shared.packed_moves == apart.packed_moves
 
 

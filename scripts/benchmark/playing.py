@@ -69,7 +69,7 @@ def thinking(bench: Bench) -> Iterator[Measured]:
     ours = compete(bench.folder / "near", "--workers", 2)
     began = time.perf_counter()
     for deal in range(100):
-        one_game([Thinker, Thinker], "bench", deal)
+        one_game("guess-my-hand", [Thinker, Thinker], "bench", deal)
     baseline = 100 / (time.perf_counter() - began)
     yield Measured("Games a second, bots that think 8 ms", ours, "one process", baseline)
     with running.dask_on_loopback(bench.folder) as address:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from scipy.special import stdtrit
 
-from hushroom.running.one_game import bundled_class, one_game
+from hushroom.running.one_game import one_game
 from hushroom_sdk import Bot
 
 SEED = "final"  # nothing is tuned on this seed
@@ -35,11 +35,13 @@ def mean(samples: Sequence[float]) -> Mean:
     return Mean(statistics.fmean(samples), float(stdtrit(len(samples) - 1, 0.975)) * error)
 
 
-def turns(bots: Sequence[type[Bot]], games: int, seed: str = SEED, **settings: Any) -> list[float]:
+def turns(
+    bots: Sequence[type[Bot] | str], games: int, seed: str = SEED, **settings: Any
+) -> list[float]:
     """The score of each game. Two or more bots take alternate seats."""
     scores = []
     for deal in range(1, games + 1):
-        played = one_game(bots, seed, deal, **settings)
+        played = one_game("escape", bots, seed, deal, **settings)
         if played.faults or played.scores[0] is None:
             raise RuntimeError(f"Deal {deal} of seed {seed} had faults: {played.faults}")
         scores.append(played.scores[0])
@@ -47,7 +49,7 @@ def turns(bots: Sequence[type[Bot]], games: int, seed: str = SEED, **settings: A
 
 
 def time_to_escape(names: Sequence[str], games: int, **settings: Any) -> Mean:
-    return mean(turns([bundled_class("escape", name) for name in names], games, **settings))
+    return mean(turns(names, games, **settings))
 
 
 def compare_as_roommates(games: int, **settings: Any) -> None:

@@ -78,7 +78,10 @@ def measure(scene: str, games: int, seed: str) -> None:
             return super().guess(turn)
 
     bots = [Watched, Watched if scene == "mirror" else RandomPlayer]
-    played = [one_game(bots, seed, deal, tampering(scene, deal)) for deal in range(1, games + 1)]
+    played = [
+        one_game("guess-my-hand", bots, seed, deal, tampering(scene, deal))
+        for deal in range(1, games + 1)
+    ]
     scores = [game.scores[0] or 0 for game in played]
     print(f"North and South, {SCENES[scene]}: {estimate(scores)} in {games} games")
     for seat in "NS":

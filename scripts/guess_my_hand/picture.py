@@ -42,7 +42,7 @@ def watch_one_game() -> tuple[set[str], list[Row]]:
                 rows.append(Row(chances, guess, turn.exposed_by("N")[-1]))
             return guess
 
-    one_game([Watched, RandomPlayer], "picture", 1)
+    one_game("guess-my-hand", [Watched, RandomPlayer], "picture", 1)
     return north, rows
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from hushroom.running.one_game import bundled_class
 from hushroom_bots.escape.champion import Champion
 from hushroom_bots.escape.champion.guest import Guest
 from hushroom_bots.escape.champion.timetable import plan_for
@@ -96,9 +95,8 @@ def learning(games: int) -> None:
     print(f"4. Nine champions beside nine strangers, {games} games each")
     for name, period in RHYTHMS.items():
         beliefs: list[int] = []
-        mate = bundled_class("escape", name)
         learned, fixed = (
-            mean(turns([bot, mate], games, players=18, max_turns=500))
+            mean(turns([bot, name], games, players=18, max_turns=500))
             for bot in (Watched, Unlearning)
         )
         right = 100 * beliefs.count(period) / len(beliefs)

@@ -36,7 +36,8 @@ def pair(bot: type[Champion]) -> type[Champion]:
 
 def playing_first(out: Path, games: int) -> None:
     played = [
-        one_game([pair(Champion), pair(Champion)], SEED, deal) for deal in range(1, games + 1)
+        one_game("guess-my-hand", [pair(Champion), pair(Champion)], SEED, deal)
+        for deal in range(1, games + 1)
     ]
     first, second = np.array([game.scores[:2] for game in played]).T
     lead = first - second
@@ -76,7 +77,7 @@ def worth_of_a_card(out: Path, games: int) -> None:
             return super().guess(turn)
 
     for deal in range(1, games + 1):
-        one_game([pair(Appraiser), RandomPlayer], SEED, deal)
+        one_game("guess-my-hand", [pair(Appraiser), RandomPlayer], SEED, deal)
     bits = [estimate([worth[0] for worth in worths[turn]]) for turn in TURNS]
     points = [estimate([worth[1] for worth in worths[turn]]) for turn in TURNS]
     ceilings = [float(np.log2(14 - turn)) for turn in TURNS]

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 import pytest
 
-from hushroom.running.one_game import bundled_class, one_game
+from hushroom.running.one_game import one_game
 from hushroom.submissions.bundled import bundled_names
 from hushroom_bots.escape.champion import SMALLEST_RELAY_ROOM, Champion
 from hushroom_bots.escape.champion.roommates import Roommates
@@ -17,7 +17,7 @@ ROOMMATES = sorted({*bundled_names("escape")} - {"champion"})
 
 
 def turns(bots, games, seed, **settings):
-    played = [one_game(bots, seed, deal, **settings) for deal in range(1, games + 1)]
+    played = [one_game("escape", bots, seed, deal, **settings) for deal in range(1, games + 1)]
     assert not any(game.faults for game in played)
     return [game.scores[0] for game in played]
 
@@ -38,7 +38,9 @@ def test_it_escapes_quickly(players, games, limit):
 @pytest.mark.parametrize("players", [1, 2, 3, 4, 6, 9, 17, SMALLEST_RELAY_ROOM])
 def test_it_is_legal_in_every_size_of_room(players, mode):
     for deal in (1, 2):
-        played = one_game([Champion], "tests", deal, players=players, mode=mode, max_turns=500)
+        played = one_game(
+            "escape", [Champion], "tests", deal, players=players, mode=mode, max_turns=500
+        )
         assert played.faults == []
         assert played.outcome == "escaped" or players == 2
 
@@ -52,6 +54,7 @@ def test_it_recovers_from_substituted_moves(players, mode):
         rng = random.Random(deal)
         slips = {(rng.randint(1, players), rng.randrange(players)) for _ in range(3 * players)}
         played = one_game(
+            "escape",
             [Champion],
             "tests",
             deal,
@@ -64,7 +67,9 @@ def test_it_recovers_from_substituted_moves(players, mode):
 
 
 def test_the_relay_stays_legal_when_one_seat_never_has_its_way():
-    played = one_game([Champion], "tests", 1, lambda _, seat: seat < 5, players=50, max_turns=600)
+    played = one_game(
+        "escape", [Champion], "tests", 1, lambda _, seat: seat < 5, players=50, max_turns=600
+    )
     assert (played.outcome, played.faults) == ("capped", [])
 
 
@@ -72,7 +77,9 @@ def test_the_relay_stays_legal_when_one_seat_never_has_its_way():
     "settings", [{"players": 8}, {"players": 50}, {"players": 6, "mode": "independent"}]
 )
 def test_a_seed_gives_one_game(settings):
-    first, again, other = (one_game([Champion], seed, 1, **settings) for seed in ("a", "a", "b"))
+    first, again, other = (
+        one_game("escape", [Champion], seed, 1, **settings) for seed in ("a", "a", "b")
+    )
     assert first.packed_moves == again.packed_moves != other.packed_moves
 
 
@@ -94,15 +101,12 @@ def test_timetables_never_ask_a_crowd_to_stay(plan):
 
 @pytest.mark.parametrize("mate", ROOMMATES)
 def test_it_escapes_beside_every_bundled_bot(mate):
-    scores = turns(
-        [Champion, bundled_class("escape", mate)], 10, "tests", players=6, max_turns=1000
-    )
+    scores = turns([Champion, mate], 10, "tests", players=6, max_turns=1000)
     assert max(scores) < 1000
 
 
 def test_learning_a_rhythm_beats_keeping_two_homes():
-    mate, rival = bundled_class("escape", "third-turn"), bundled_class("escape", "two-homes")
-    ours, theirs = (mean_turns([bot, mate], 80, players=6) for bot in (Champion, rival))
+    ours, theirs = (mean_turns([b, "third-turn"], 80, players=6) for b in (Champion, "two-homes"))
     assert ours < 0.85 * theirs
 
 

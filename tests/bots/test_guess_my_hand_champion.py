@@ -17,7 +17,7 @@ from tests.support import hushroom_json
 def play_quickly(*arguments):
     """The two champions of a game would fit the same codebook, so they are given one."""
     with patch(f"{Champion.__module__}.Codebook", cache(Codebook)):
-        return one_game(*arguments)
+        return one_game("guess-my-hand", *arguments)
 
 
 def counts_of(bot, seat, deal, tamper=None):
@@ -56,7 +56,9 @@ def test_real_processes_play_the_same_game_as_one_process():
 
 
 def test_a_seed_fixes_every_move():
-    first, again = (one_game([Champion, RandomPlayer], "again", 1) for _ in range(2))
+    first, again = (
+        one_game("guess-my-hand", [Champion, RandomPlayer], "again", 1) for _ in range(2)
+    )
     assert first.packed_moves == again.packed_moves
 
 

@@ -16,22 +16,23 @@ Tamper = Callable[[int, int], bool]
 
 
 def one_game(
-    bots: Sequence[Any], seed: str, deal: int, tamper: Tamper | None = None, **settings: Any
+    name: str,
+    bots: Sequence[type | str],
+    seed: str,
+    deal: int,
+    tamper: Tamper | None = None,
+    **settings: Any,
 ) -> GameRecord:
-    game = find_game(bots[0].game)
+    """Each bot is a class, or a bundled bot's name."""
+    game = find_game(name)
     defaults = {setting.name: setting.default for setting in game.play_settings}
     lineup = game.lineup([*map(str, range(len(bots)))], defaults | settings)
-    match = Match(Setup(game.name, lineup, seed, Conditions()), deal)
-    players = [load(bots[side], game.name) for side in lineup.sides]
+    match = Match(Setup(name, lineup, seed, Conditions()), deal)
+    loaded = [load(bundled_script(name, b) if isinstance(b, str) else b, name) for b in bots]
+    players = [loaded[side] for side in lineup.sides]
     with InProcessTable(Seating(Conditions(), players)) as table:
         for step in play(match, table.fill(match.players(), deal)):
             for seat in step.moves if tamper else ():
                 if tamper and tamper(match.state.turn, seat):
                     step.moves[seat] = match.state.substitute(seat)[0]
     return match.record()
-
-
-def bundled_class(game: str, name: str) -> Any:
-    [bot] = load(bundled_script(game, name), game).classes
-    bot.__module__ = f"hushroom_bots.{name}"  # not `__main__`, so that it is known to be bundled
-    return bot
