@@ -104,6 +104,7 @@ def test_an_at_sign_in_a_path_or_a_value_is_left_alone(tmp_path):
     (bot := tmp_path / "me@school" / "a@b=c").mkdir(parents=True)
     assert split_values(str(bot)) == (str(bot), {})
     assert split_values(f"{bot.parent}@to=me@home") == (str(bot.parent), {"to": "me@home"})
+    assert split_values(f"{bot}@to=me@home,n=2") == (str(bot), {"to": "me@home", "n": "2"})
     with pytest.raises(InputError, match="each value once"):
         split_values(f"{bot.parent}@focus")
 

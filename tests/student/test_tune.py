@@ -57,6 +57,18 @@ def test_a_new_bot_is_tuned_and_written_and_its_comments_are_kept(tmp_path):
     assert float(best) > 0.5 and after == before.replace("default = 0.0", f"default = {best}")
 
 
+def test_the_winner_is_named_so_that_it_plays_though_its_folder_has_an_equals_sign(tmp_path):
+    hushroom("new", "my", "--game", "guess-my-hand", cwd=tmp_path)
+    bot = (tmp_path / "my").rename(tmp_path / "try=2")
+    flags = {"seed": 1, "in_process": True}
+    printed = repr(api.tune(str(bot), game="guess-my-hand", trials=3, games=20, **flags))
+    assert "over the defaults." in printed
+    winner = printed.partition("Play it as ")[2].partition(", or make")[0]
+    assert winner.startswith(f"{bot}@signal=")
+    teams = api.play("guess-my-hand", [winner, "random"], **flags).to_dict()["teams"]
+    assert winner.removeprefix(str(tmp_path))[1:] in teams
+
+
 def idle_bot(folder):
     """Its parameter changes its luck, and nothing else."""
     write(folder / "bot.py", bot_source("self.rng.seed(self.rng.random() + self.parameters['x'])"))

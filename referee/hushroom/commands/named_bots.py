@@ -33,9 +33,12 @@ def split_values(bot: Named) -> tuple[Named | str, dict[str, str]]:
     """A file whose own name has an @ in it is that file."""
     if not isinstance(bot, str) or os.path.lexists(bot):
         return bot, {}
-    # The last @ before the first =, since both a folder and a value may hold one.
+    # A path and a value may both hold @ or =. So cut at the last @ before the first =,
+    # unless a later one ends a path that exists.
     head = bot.partition("=")[0]
-    source = head.rpartition("@")[0]
+    cuts = [at for at in range(max(0, head.rfind("@")), len(bot)) if bot[at] == "@"]
+    paths = filter(os.path.lexists, (bot[:at] for at in reversed(cuts)))
+    source = next(paths, head.rpartition("@")[0])
     if not source or (head == bot and not os.path.lexists(source)):
         return bot, {}
     items = [item.partition("=") for item in bot[len(source) + 1 :].split(",")]
