@@ -1,7 +1,7 @@
 """Bots as the user names them: `./mybot`, `example`, or `./mybot@focus=0.7,depth=2`."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from os import PathLike
@@ -19,7 +19,7 @@ from hushroom.submissions.build import build
 from hushroom.submissions.bundled import bundled_names, bundled_script
 from hushroom.submissions.intake import team_name
 from hushroom.submissions.manifest import FILE_NAME, Manifest, read_manifest
-from hushroom.submissions.parameters import literal, values_for
+from hushroom.submissions.parameters import Value, literal, values_for, written
 from hushroom.submissions.snapshot import Snapshot, snapshot_of
 from hushroom.submissions.unusable import Unusable
 from hushroom.userfiles import suggestion
@@ -46,6 +46,12 @@ def split_values(bot: Named) -> tuple[Named | str, dict[str, str]]:
     if len(values) < len(items):
         raise InputError(f"In {bot}, give each value once, as in {source}@focus=0.7,depth=2.")
     return source, values
+
+
+def values_after(bot: NamedBot, values: Mapping[str, Value]) -> str:
+    """What to add to a bot's name, which may have values already, to give it these too."""
+    listed = ",".join(f"{name}={written(value)}" for name, value in values.items())
+    return ("," if split_values(bot)[1] else "@") + listed
 
 
 def is_external(bot: NamedBot) -> bool:

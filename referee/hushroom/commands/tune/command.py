@@ -15,7 +15,13 @@ from hushroom.commands.compare.comparison import decide, read_sizes, refuse_unfi
 from hushroom.commands.compare.result import Tally
 from hushroom.commands.course import Course
 from hushroom.commands.friendly import Friendly, FriendlyOptions, open_friendly
-from hushroom.commands.named_bots import NamedBot, manifest_beside, split_values, team_names
+from hushroom.commands.named_bots import (
+    NamedBot,
+    manifest_beside,
+    split_values,
+    team_names,
+    values_after,
+)
 from hushroom.commands.same_rules import discard_if_stale
 from hushroom.commands.tune.result import TuneResult
 from hushroom.commands.tune.writing import open_defaults
@@ -26,7 +32,7 @@ from hushroom.games.settings import setting
 from hushroom.match.record import side_scores
 from hushroom.running.schedule import MOST_GAMES, batches_on
 from hushroom.submissions.dependencies import cache_folder
-from hushroom.submissions.parameters import Parameter, Value, written
+from hushroom.submissions.parameters import Parameter, Value
 from hushroom.text import counted, number
 from hushroom.userfiles import seconds_in
 
@@ -204,8 +210,7 @@ class _Tuner:
                 teams[team].scores[deal] = fmean(of_deal)
 
     def _team(self, values: Mapping[str, Value]) -> str:
-        listed = ",".join(f"{name}={written(value)}" for name, value in values.items())
-        return f"{self.own}{',' if split_values(self.bot)[1] else '@'}{listed}"
+        return self.own + values_after(self.bot, values)
 
     def _lineups(self, team: str) -> list[Lineup]:
         pair, game = [team, self.own], self.friendly.game

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hushroom.commands.compare.result import CompareResult
-from hushroom.commands.named_bots import split_values
+from hushroom.commands.named_bots import split_values, values_after
 from hushroom.commands.result import Blocks, Result
 from hushroom.commands.terminal import Grid, Line
 from hushroom.results.reader import Results
@@ -31,8 +31,9 @@ class TuneResult(Result):
         search: "Search",
         test: CompareResult | None,
     ) -> None:
-        self._bot, self._tuned, self._search, self._test = bot, tuned, search, test
-        self._holds_some = bool(split_values(bot)[1])
+        self._tuned, self._search, self._test = tuned, search, test
+        self._winner = bot + values_after(bot, search.best.values)
+        self._rival = bot if split_values(bot)[1] else "the defaults"
         self._sign = -1 if results.game.lower_is_better else 1
         self.game, self.seed, self.isolation = results.game.name, results.seed, results.isolation()
         self.defaults, self.parameters = {**defaults}, {**defaults, **search.best.values}
@@ -67,9 +68,8 @@ class TuneResult(Result):
         if self.written_to:
             yield Line(one_line(f"These are now the defaults in {self.written_to}."))
         elif self.improved:
-            values = ",".join(f"{name}={written(value)}" for name, value in best.values.items())
-            bot = self._bot + ("," if self._holds_some else "@") + values
-            yield Line(one_line(f"Play it as {bot}, or make those the defaults in its bot.toml."))
+            advice = f"Play it as {self._winner}, or make those the defaults in its bot.toml."
+            yield Line(one_line(advice))
         yield Line(f"To run the same search again, add --seed {self.seed}", "dim")
 
     def _verdict(self) -> str:
@@ -80,8 +80,7 @@ class TuneResult(Result):
             return f"No verdict from {deals}, so the defaults stay. Raise --games."
         gain = f"{self.gain:,.2f} (95% interval {self.low:,.2f} to {self.high:,.2f})"
         if self.improved:
-            rival = self._bot if self._holds_some else "the defaults"
-            return f"On {deals} the winner gains {gain} over {rival}."
+            return f"On {deals} the winner gains {gain} over {self._rival}."
         return (
             f"On {deals} the winner's gain was {gain}. It may be luck, so the defaults stay."
             + " More --games could show a small one." * (self.gain > 0)
